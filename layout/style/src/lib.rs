@@ -1,0 +1,1 @@
+//! HTML and CSS in, computed styles out.

@@ -1,0 +1,1 @@
+//! An exact CDCL(T) solver for linear real arithmetic with native max, min and ite.
