@@ -1,0 +1,76 @@
+//! The macro that turns the property table into types.
+
+macro_rules! longhands {
+    (@inherited inherited) => { true };
+    (@inherited reset) => { false };
+    (
+        single { $($(#[$doc:meta])* $id:ident $name:literal $field:ident: $type:ty = $initial:expr, $parse:expr, $inherit:ident, $effect:ident;)+ }
+        sides { $($(#[$sdoc:meta])* [$t:ident $tn:literal, $r:ident $rn:literal, $b:ident $bn:literal, $l:ident $ln:literal]
+            $sfield:ident: $stype:ty = $sinitial:expr, $sparse:expr, $seffect:ident;)+ }
+    ) => {
+        /// The computed values of one element or pseudo-element.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct ComputedStyle {
+            $(#[doc = concat!("`", $name, "`.")] $(#[$doc])* pub $field: $type,)+
+            $(#[doc = concat!("`", $tn, "` and its siblings.")] $(#[$sdoc])* pub $sfield: Sides<$stype>,)+
+            /// `display` before blockification, which decides the static position.
+            pub original_display: Display,
+            /// Whether the top and bottom margins are the browser's own, which quirks mode drops in some places.
+            pub quirky_margins: (bool, bool),
+            /// Whether the page set a background or border, which takes a control's native look away.
+            pub author_decorated: bool,
+            /// The winning declarations, inherited ones too, that could move a box and are not modelled.
+            pub unsupported: Vec<Unsupported>,
+        }
+
+        /// A modelled longhand property.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Longhand { $($id,)+ $($t, $r, $b, $l,)+ }
+
+        impl Longhand {
+            /// All of them, in the order in which they are computed.
+            pub const ALL: &[Self] = &[$(Self::$id,)+ $(Self::$t, Self::$r, Self::$b, Self::$l,)+];
+
+            /// Its name in CSS.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$id => $name,)+ $(Self::$t => $tn, Self::$r => $rn, Self::$b => $bn, Self::$l => $ln,)+ }
+            }
+
+            /// Whether children inherit it.
+            pub fn is_inherited(self) -> bool {
+                match self { $(Self::$id => longhands!(@inherited $inherit),)+ _ => false }
+            }
+
+            /// Whether it can move a box.
+            pub fn effect(self) -> Effect {
+                match self { $(Self::$id => Effect::$effect,)+ $(Self::$t | Self::$r | Self::$b | Self::$l => Effect::$seffect,)+ }
+            }
+        }
+
+        impl ComputedStyle {
+            pub(crate) fn initial_values() -> Self {
+                Self {
+                    $($field: $initial,)+
+                    $($sfield: Sides::all($sinitial),)+
+                    original_display: Display::Inline,
+                    quirky_margins: (false, false),
+                    author_decorated: false,
+                    unsupported: Vec::new(),
+                }
+            }
+
+            /// Takes one property's value from another style.
+            pub fn copy_from(&mut self, other: &Self, longhand: Longhand) {
+                match longhand {
+                    $(Longhand::$id => self.$field.clone_from(&other.$field),)+
+                    $(
+                        Longhand::$t => self.$sfield.top.clone_from(&other.$sfield.top),
+                        Longhand::$r => self.$sfield.right.clone_from(&other.$sfield.right),
+                        Longhand::$b => self.$sfield.bottom.clone_from(&other.$sfield.bottom),
+                        Longhand::$l => self.$sfield.left.clone_from(&other.$sfield.left),
+                    )+
+                }
+            }
+        }
+    };
+}

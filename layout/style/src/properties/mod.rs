@@ -1,0 +1,47 @@
+//! The property table, and the computed style that it defines.
+
+#[macro_use]
+mod longhands;
+mod computed;
+mod table;
+
+pub use table::{ComputedStyle, Longhand};
+
+use std::fmt;
+use std::sync::Arc;
+
+/// What a property can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// It can move or resize a box.
+    Layout,
+    /// It changes only what is drawn.
+    Paint,
+}
+
+/// A declaration as the author wrote it, and where.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Source {
+    /// Such as `writing-mode: vertical-rl`.
+    pub text: String,
+    /// The URL of the style sheet or page.
+    pub file: Arc<str>,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{}` at {}:{}", self.text, self.file, self.line)
+    }
+}
+
+/// A winning declaration that could move a box and is not modelled.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Unsupported {
+    /// The longhand that it sets.
+    pub property: &'static str,
+    /// Whether descendants inherit it.
+    pub inherited: bool,
+    pub source: Arc<Source>,
+}
