@@ -1,0 +1,143 @@
+//! Exact piecewise-linear functions of one variable, jumps included.
+
+use super::bounds::Bounds;
+use super::intervals::{Cut, Interval, Intervals};
+use crate::Rational;
+
+/// `slope · x + intercept`, from `start` up to the start of the next piece.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Piece {
+    /// Where the piece begins.
+    pub start: Cut,
+    /// The coefficient of the variable.
+    pub slope: Rational,
+    /// The value at zero.
+    pub intercept: Rational,
+}
+
+impl Piece {
+    /// The value of the piece's line at `x`.
+    pub fn at(&self, x: &Rational) -> Rational {
+        if self.slope.is_zero() { self.intercept.clone() } else { &self.slope * x + &self.intercept }
+    }
+}
+
+/// A function over a variable's range. Neighbouring pieces differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    pieces: Vec<Piece>,
+    end: Cut,
+}
+
+impl Table {
+    pub(crate) fn line(range: &Interval, slope: Rational, intercept: Rational) -> Table {
+        Table { pieces: vec![Piece { start: range.start.clone(), slope, intercept }], end: range.end.clone() }
+    }
+
+    /// A table to be filled from left to right.
+    pub(crate) fn ending_at(end: Cut) -> Table {
+        Table { pieces: Vec::new(), end }
+    }
+
+    /// Each piece with the cut at which it ends.
+    pub fn pieces(&self) -> impl Iterator<Item = (&Piece, &Cut)> {
+        self.pieces.iter().enumerate().map(|(index, piece)| (piece, self.end_of(index)))
+    }
+
+    fn end_of(&self, index: usize) -> &Cut {
+        self.pieces.get(index + 1).map_or(&self.end, |next| &next.start)
+    }
+
+    /// The value at `x`.
+    pub fn at(&self, x: &Rational) -> Rational {
+        self.pieces[self.pieces.partition_point(|piece| piece.start.precedes(x)).saturating_sub(1)].at(x)
+    }
+
+    pub(crate) fn push(&mut self, start: &Cut, slope: Rational, intercept: Rational) {
+        if self.pieces.last().is_none_or(|last| last.slope != slope || last.intercept != intercept) {
+            self.pieces.push(Piece { start: start.clone(), slope, intercept });
+        }
+    }
+
+    /// Appends `source + offset` between two cuts.
+    pub(crate) fn append(&mut self, source: &Table, offset: &Rational, start: &Cut, end: &Cut) {
+        let first = source.pieces.partition_point(|piece| piece.start <= *start) - 1;
+        for (index, piece) in source.pieces[first..].iter().enumerate() {
+            if index > 0 && piece.start >= *end {
+                break;
+            }
+            self.push(if index == 0 { start } else { &piece.start }, piece.slope.clone(), &piece.intercept + offset);
+        }
+    }
+
+    /// `self + factor · other`.
+    pub(crate) fn plus(&self, factor: &Rational, other: &Table) -> Table {
+        let pieces = Vec::with_capacity(self.pieces.len() + other.pieces.len() - 1);
+        let mut sum = Table { pieces, end: self.end.clone() };
+        let (mut i, mut j) = (0, 0);
+        let mut start = &self.pieces[0].start;
+        loop {
+            let (a, b) = (&self.pieces[i], &other.pieces[j]);
+            sum.push(start, &a.slope + factor * &b.slope, &a.intercept + factor * &b.intercept);
+            if i + 1 == self.pieces.len() && j + 1 == other.pieces.len() {
+                return sum;
+            }
+            let order = self.end_of(i).cmp(other.end_of(j));
+            start = if order.is_le() { self.end_of(i) } else { other.end_of(j) };
+            i += usize::from(order.is_le());
+            j += usize::from(order.is_ge());
+        }
+    }
+
+    /// Where the function is below `limit`, or at most `limit`.
+    pub fn below(&self, limit: &Rational, strict: bool) -> Intervals {
+        let mut set = Intervals::default();
+        for (piece, end) in self.pieces() {
+            if piece.slope.is_zero() {
+                if if strict { piece.intercept < *limit } else { piece.intercept <= *limit } {
+                    set.push(piece.start.clone(), end.clone());
+                }
+                continue;
+            }
+            let root = (limit - &piece.intercept) / &piece.slope;
+            if piece.slope.is_positive() {
+                set.push(piece.start.clone(), Cut::At(root, !strict).min(end.clone()));
+            } else {
+                set.push(Cut::At(root, strict).max(piece.start.clone()), end.clone());
+            }
+        }
+        set
+    }
+
+    /// The infimum and the supremum, or `None` on a side without one.
+    pub fn extremes(&self) -> (Option<Rational>, Option<Rational>) {
+        let first = &self.pieces[0];
+        let seed = first.at(first.start.value().or(self.end_of(0).value()).unwrap_or(&Rational::ZERO));
+        let (mut low, mut high) = (Some(seed.clone()), Some(seed));
+        for (piece, end) in self.pieces() {
+            for cut in [&piece.start, end] {
+                match cut.value() {
+                    None if !piece.slope.is_zero() && piece.slope.is_positive() == (*cut == Cut::Top) => high = None,
+                    None if !piece.slope.is_zero() => low = None,
+                    x => {
+                        let value = piece.at(x.unwrap_or(&Rational::ZERO));
+                        if low.as_ref().is_some_and(|low| value < *low) {
+                            low = Some(value);
+                        } else if high.as_ref().is_some_and(|high| value > *high) {
+                            high = Some(value);
+                        }
+                    }
+                }
+            }
+        }
+        (low, high)
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        let (low, high) = self.extremes();
+        Bounds {
+            low: low.map_or(i64::MIN, |low| Bounds::around(&low).low),
+            high: high.map_or(i64::MAX, |high| Bounds::around(&high).high),
+        }
+    }
+}

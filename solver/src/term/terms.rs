@@ -1,0 +1,79 @@
+//! The owner of a term graph, and the place where variables are declared.
+
+use std::cell::{Ref, RefCell, RefMut};
+
+use super::cond::Cond;
+use super::intervals::Interval;
+use super::node::Var;
+use super::real::Real;
+use super::rewrite::{Enclosure, Substitution};
+use super::store::Store;
+use crate::Rational;
+
+/// A term graph. Handles borrow it, and those of different graphs must not be mixed.
+pub struct Terms {
+    store: RefCell<Store>,
+    pub(super) nominal: RefCell<Substitution>,
+    pub(super) enclosure: RefCell<Enclosure>,
+}
+
+impl Default for Terms {
+    fn default() -> Terms {
+        Terms::new()
+    }
+}
+
+impl Terms {
+    /// An empty graph.
+    pub fn new() -> Terms {
+        Terms { store: RefCell::new(Store::new()), nominal: RefCell::default(), enclosure: RefCell::default() }
+    }
+
+    /// Whether terms of one variable are folded by their tables as well as by their bounds, as they are at first.
+    pub fn set_fold_with_tables(&self, fold: bool) {
+        self.store_mut().fold_with_tables = fold;
+    }
+
+    /// Declares a variable. Every term built from it is simplified on the assumption that it stays in `range`.
+    ///
+    /// # Panics
+    /// If the range is empty.
+    pub fn declare(&self, name: &str, range: Interval) -> Var {
+        self.store_mut().declare(name, range, false)
+    }
+
+    /// The variable as a term: a constant if its range is one point.
+    pub fn var(&self, var: Var) -> Real<'_> {
+        let mut store = self.store_mut();
+        let term = match store.range(var).as_point().cloned() {
+            Some(value) => store.constant(value),
+            None => store.var_term(var),
+        };
+        Real::new(self, term)
+    }
+
+    /// Declares an *unknown*: a variable that stands for an error which nobody controls, nominally zero.
+    /// [`Cond::surely`] and [`Cond::possibly`] remove unknowns from a condition, and [`Real::nominal`] from a term.
+    pub fn declare_unknown(&self, name: &str, range: Interval) -> Var {
+        self.store_mut().declare(name, range, true)
+    }
+
+    /// Declares a Boolean variable.
+    pub fn declare_boolean(&self, name: &str) -> Cond<'_> {
+        Cond::new(self, self.store_mut().declare_boolean(name))
+    }
+
+    /// Any rational as a term.
+    pub fn constant(&self, value: Rational) -> Real<'_> {
+        Real::new(self, self.store_mut().constant(value))
+    }
+
+    /// The graph, to read. Building a term while this is held panics.
+    pub fn store(&self) -> Ref<'_, Store> {
+        self.store.borrow()
+    }
+
+    pub(crate) fn store_mut(&self) -> RefMut<'_, Store> {
+        self.store.borrow_mut()
+    }
+}
