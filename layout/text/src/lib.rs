@@ -1,1 +1,27 @@
 //! Fonts, shaping and line-break opportunities.
+//!
+//! A [`FontLibrary`] turns a [`FontSpec`] into a [`Font`], which measures text in em, so that one
+//! measurement serves every font size.
+
+mod breaks;
+mod cache;
+mod face;
+mod font;
+mod installed;
+mod liberation;
+mod library;
+mod matching;
+mod metrics;
+mod shape;
+mod spec;
+mod web;
+
+pub use breaks::{BreakRules, Strictness, WordBreak, break_opportunities, grapheme_starts};
+pub use cache::Cache;
+pub use font::Font;
+pub use installed::Installed;
+pub use library::FontLibrary;
+pub use metrics::{LineMetrics, Metrics};
+pub use shape::{Ink, Shaped};
+pub use spec::{Caps, FontFamily, FontSetting, FontSpec};
+pub use web::{FaceSource, Fetch, WebFace};

@@ -1,0 +1,40 @@
+//! All the fonts that a page can use: its own, then the installed ones, then Liberation.
+
+use crate::installed::InstalledFonts;
+use crate::web::WebFonts;
+use crate::{Cache, Fetch, Font, FontSpec, Installed, WebFace};
+use std::sync::Arc;
+
+pub(crate) struct Sources {
+    pub web: WebFonts,
+    pub installed: InstalledFonts,
+    /// The embedded files that are in use, by address.
+    pub embedded: Cache<usize, harfrust::Font>,
+}
+
+/// Resolves and remembers the fonts of one page.
+pub struct FontLibrary {
+    sources: Arc<Sources>,
+    fonts: Cache<FontSpec, Font>,
+}
+
+impl FontLibrary {
+    /// A library of the page's `faces`, whose files `fetch` loads when text first needs them.
+    pub fn new(faces: Vec<WebFace>, installed: Installed, fetch: Fetch) -> Self {
+        let web = WebFonts::new(faces, fetch);
+        let sources = Sources { web, installed: InstalledFonts::new(installed), embedded: Cache::default() };
+        Self { sources: Arc::new(sources), fonts: Cache::default() }
+    }
+
+    /// The font for `spec`; the same one each time.
+    pub fn font(&self, spec: &FontSpec) -> Font {
+        self.fonts.get_or_make(spec, || Font::new(self.sources.clone(), spec.clone(), None))
+    }
+
+    /// The files that failed to load so far, and the substitutions that change metrics.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.sources.web.warnings();
+        warnings.extend(self.fonts.report(|_, font| font.substitution()));
+        warnings
+    }
+}
