@@ -1,8 +1,8 @@
-//! Exact values of terms and formulas at a point. It uses no table, so it can check what tables and the solver say.
+//! Exact values of terms and formulas at a point. Unless asked to, it uses no table, so it can check them.
 
 use rustc_hash::FxHashMap;
 
-use super::node::{Formula, Node, NodeId, Term, Var};
+use super::node::{Formula, Node, NodeId, Scope, Term, Var};
 use super::store::Store;
 use crate::Rational;
 
@@ -41,6 +41,10 @@ impl Point {
 #[derive(Default)]
 pub(crate) struct Values(FxHashMap<NodeId, Rational>);
 
+fn truth(holds: bool) -> Rational {
+    Rational::from(i64::from(!holds))
+}
+
 impl Values {
     pub fn term(&mut self, store: &Store, point: &Point, term: Term) -> Rational {
         self.fill(store, point, term.node);
@@ -52,6 +56,22 @@ impl Values {
         self.holds(formula)
     }
 
+    /// Reads the largest one-variable parts of `root` from their tables, so that evaluation need not enter them.
+    pub fn read_tables(&mut self, store: &mut Store, point: &Point, root: NodeId) {
+        let mut parts = vec![root];
+        for id in store.postorder(root, |id| store.scope(id) != Scope::Many || self.0.contains_key(&id)) {
+            store.node(id).for_each_child(|child| parts.push(child));
+        }
+        for id in parts {
+            let Scope::One(var) = store.scope(id) else { continue };
+            let x = store.value_of(var, point);
+            self.0.entry(id).or_insert_with(|| match store.node(id).is_boolean() {
+                true => truth(store.node_intervals(id, var).contains(&x)),
+                false => store.table(id, var).at(&x),
+            });
+        }
+    }
+
     fn known(&self, term: Term) -> Rational {
         &self.0[&term.node] + term.offset()
     }
@@ -61,7 +81,6 @@ impl Values {
     }
 
     fn fill(&mut self, store: &Store, point: &Point, root: NodeId) {
-        let truth = |holds: bool| Rational::from(i64::from(!holds));
         for id in store.postorder(root, |id| self.0.contains_key(&id)) {
             let value = match store.node(id) {
                 Node::Trivial => Rational::ZERO,

@@ -12,7 +12,7 @@ use super::intervals::Intervals;
 use super::node::{Formula, NodeId, Scope, Term, Var};
 use super::real::Real;
 use super::terms::Terms;
-use crate::Rational;
+use crate::{Rational, Solver};
 
 /// A node that a run has compared. Values count in half units, with odd ones for everything between two units.
 struct Watch {
@@ -198,6 +198,7 @@ impl Terms {
         // While every guard has the same one variable, what is left is a set of intervals.
         let mut scope = Scope::None;
         let mut left: Option<Intervals> = None;
+        let mut search = None;
         loop {
             let result = step(&mut path);
             let guard = path.finish();
@@ -215,8 +216,12 @@ impl Terms {
                 }
                 Scope::Many => {
                     drop(store);
-                    // SOLVER: a point that satisfies none of the guards, or `break`.
-                    unimplemented!("guards of several variables need the solver")
+                    let (solver, blocked) = search.get_or_insert_with(|| (Solver::new(self), 0));
+                    cases[*blocked..].iter().for_each(|&(guard, _)| solver.assert(!guard));
+                    *blocked = cases.len();
+                    solver.check().expect("no limit is set");
+                    let Some(point) = solver.model() else { break };
+                    path.point = point;
                 }
             }
         }

@@ -70,15 +70,7 @@ impl Store {
             all.extend(monomials.into_iter().map(|(node, coefficient)| (node, coefficient * factor)));
             constant += own * factor;
         }
-        all.sort_by_key(|&(node, _)| node);
-        all.dedup_by(|later, kept| {
-            let same = later.0 == kept.0;
-            if same {
-                kept.1 += &later.1;
-            }
-            same
-        });
-        all.retain(|(_, coefficient)| !coefficient.is_zero());
+        crate::sparse::normalize(&mut all);
         self.linear(all, constant)
     }
 

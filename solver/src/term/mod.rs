@@ -30,3 +30,7 @@ pub use real::Real;
 pub use store::Store;
 pub use table::{Piece, Table};
 pub use terms::Terms;
+
+pub(crate) use evaluate::Values;
+pub(crate) use linear::Monomials;
+pub(crate) use rewrite::Substitution;

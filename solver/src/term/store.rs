@@ -42,7 +42,7 @@ pub struct Store {
     booleans: Vec<Box<str>>,
     /// `a + b` and `a − b` of nodes, which layout asks for again and again.
     pub(super) sums: FxHashMap<(NodeId, NodeId, bool), Term>,
-    pub(super) fold_with_tables: bool,
+    pub(crate) fold_with_tables: bool,
 }
 
 impl Store {

@@ -8,13 +8,15 @@ use super::node::Var;
 use super::real::Real;
 use super::rewrite::{Enclosure, Substitution};
 use super::store::Store;
-use crate::Rational;
+use crate::eliminate::Eliminator;
+use crate::{Rational, Solver};
 
 /// A term graph. Handles borrow it, and those of different graphs must not be mixed.
 pub struct Terms {
     store: RefCell<Store>,
     pub(super) nominal: RefCell<Substitution>,
     pub(super) enclosure: RefCell<Enclosure>,
+    pub(crate) eliminator: RefCell<Eliminator>,
 }
 
 impl Default for Terms {
@@ -26,7 +28,12 @@ impl Default for Terms {
 impl Terms {
     /// An empty graph.
     pub fn new() -> Terms {
-        Terms { store: RefCell::new(Store::new()), nominal: RefCell::default(), enclosure: RefCell::default() }
+        Terms {
+            store: RefCell::new(Store::new()),
+            nominal: RefCell::default(),
+            enclosure: RefCell::default(),
+            eliminator: RefCell::default(),
+        }
     }
 
     /// Whether terms of one variable are folded by their tables as well as by their bounds, as they are at first.
@@ -66,6 +73,13 @@ impl Terms {
     /// Any rational as a term.
     pub fn constant(&self, value: Rational) -> Real<'_> {
         Real::new(self, self.store_mut().constant(value))
+    }
+
+    /// Whether the condition holds anywhere in the variables' ranges. A [`Solver`] offers limits and models too.
+    pub fn is_satisfiable<'t>(&'t self, condition: Cond<'t>) -> bool {
+        condition
+            .as_constant()
+            .unwrap_or_else(|| Solver::new(self).check_assuming(&[condition]).expect("no limit is set"))
     }
 
     /// The graph, to read. Building a term while this is held panics.

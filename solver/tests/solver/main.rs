@@ -1,6 +1,12 @@
 //! Tests of the solver through its public interface.
 
+mod brute_force;
+mod formulas;
+mod queries;
 mod rational;
+mod search;
+mod smtlib;
+mod terms;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -1,0 +1,73 @@
+//! The feasibility check: pivots until every basic variable is within its bounds, or a row shows that none can be.
+
+use super::tableau::Entry;
+use super::{Delta, Side, Simplex, Unknown};
+use crate::limits::{Context, Interrupted};
+use crate::sat::Lit;
+
+/// Pivots between looks at the clock.
+const POLL_INTERVAL: u64 = 16;
+
+impl Simplex {
+    /// Returns false if the bounds are infeasible, with a Farkas explanation in `conflict`.
+    pub(super) fn repair(&mut self, conflict: &mut Vec<Lit>, cx: &mut Context) -> Result<bool, Interrupted> {
+        let bland_from = cx.stats.pivots + u64::from(cx.options.bland_after);
+        loop {
+            let bland = cx.stats.pivots >= bland_from;
+            let Some((basic, side)) = self.choose_leaving(bland) else { return Ok(true) };
+            let violated = self.bounds.get(basic, side).expect("the bound is violated");
+            let entries = &self.tableau.row_of(basic).expect("only basic variables violate bounds").entries;
+            // The bound of an entry that stops it from moving the basic variable back.
+            let obstacle = |entry: &Entry| {
+                let bound = self.bounds.get(entry.unknown, side.opposite().through(&entry.coefficient));
+                bound.filter(|bound| bound.limit == *self.value(entry.unknown))
+            };
+            let movable = entries.iter().filter(|entry| obstacle(entry).is_none());
+            let Some(entering) =
+                movable.min_by_key(|entry| (if bland { 0 } else { self.fill_in(entry.unknown) }, entry.unknown))
+            else {
+                conflict.extend(entries.iter().filter_map(obstacle).chain([violated]).map(|bound| bound.cause));
+                return Ok(false);
+            };
+            let step = violated.limit.minus(self.value(basic)).scaled(&entering.coefficient.recip());
+            let entering = entering.unknown;
+            self.shift(entering, &step);
+            self.tableau.pivot(basic, entering);
+            self.suspects.insert(entering);
+            cx.stats.pivots += 1;
+            if cx.stats.pivots.is_multiple_of(POLL_INTERVAL) {
+                cx.limits.poll()?;
+            }
+        }
+    }
+
+    /// How many rows a pivot on `unknown` would rewrite.
+    fn fill_in(&self, unknown: Unknown) -> usize {
+        self.tableau.column(unknown).len()
+    }
+
+    fn violated_side(&self, unknown: Unknown) -> Option<Side> {
+        [Side::Lower, Side::Upper].into_iter().find(|&side| {
+            self.bounds.get(unknown, side).is_some_and(|bound| side.exceeds(self.value(unknown), &bound.limit))
+        })
+    }
+
+    /// The violating variable with the shortest row, or under Bland's rule the first one.
+    fn choose_leaving(&mut self, bland: bool) -> Option<(Unknown, Side)> {
+        let mut suspects = std::mem::take(&mut self.suspects);
+        suspects.retain(|unknown| self.violated_side(unknown).is_some());
+        self.suspects = suspects;
+        let length = |unknown| self.tableau.row_of(unknown).filter(|_| !bland).map(|row| row.entries.len());
+        let leaving = self.suspects.iter().min_by_key(|&unknown| (length(unknown), unknown))?;
+        Some((leaving, self.violated_side(leaving)?))
+    }
+
+    /// Moves a non-basic variable by `step`, and the basic variables with it.
+    pub(super) fn shift(&mut self, unknown: Unknown, step: &Delta) {
+        self.values[unknown.index()].add_scaled(&crate::Rational::ONE, step);
+        for (basic, coefficient) in self.tableau.column(unknown) {
+            self.values[basic.index()].add_scaled(coefficient, step);
+            self.suspects.insert(basic);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Folding, tables, exploration and enclosures against plain evaluation of trees.
+
+use boxproof_solver::{Interval, Rational, Terms};
+use proptest::prelude::*;
+
+use crate::formulas::{Expr, Graph, expr, number, ranges, test, values};
+
+/// Sums long enough to be grouped.
+fn long_sum(vars: usize) -> impl Strategy<Value = Expr> {
+    let kink = (0..vars, number(), expr(vars, 0))
+        .prop_map(|(var, factor, other)| Expr::Max([Expr::Sum(vec![(factor, Expr::Var(var))]), other].into()));
+    prop::collection::vec((number(), kink), 10..90).prop_map(Expr::Sum)
+}
+
+/// A graph whose last variable is an unknown.
+fn with_unknown(ranges: &[Interval; 3]) -> Graph {
+    let terms = Terms::new();
+    let [x, y, error] = ranges.clone();
+    let vars = [terms.declare("x", x), terms.declare("y", y), terms.declare_unknown("error", error)];
+    Graph { terms, vars }
+}
+
+/// Exploration follows only the nominal value of an unknown, so it is left out where unknowns vary.
+fn explores(tree: &impl std::fmt::Debug) -> bool {
+    format!("{tree:?}").contains("Median")
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(300))]
+
+    #[test]
+    fn terms_keep_their_values_and_bounds(
+        tree in prop_oneof![expr(1, 3), expr(2, 2), expr(3, 2), long_sum(1), long_sum(2)],
+        ranges in ranges(), tables: bool, points in prop::collection::vec(values(), 8),
+    ) {
+        let graph = Graph::new(&ranges, tables);
+        let real = graph.real(&tree);
+        let (low, high) = real.tight_bounds();
+        for values in points {
+            let value = tree.at(&values);
+            prop_assert_eq!(&real.at(&graph.point(&values)), &value);
+            prop_assert!(low - 1e-9 <= value.to_f64() && value.to_f64() <= high + 1e-9);
+        }
+    }
+
+    #[test]
+    fn intervals_hold_where_the_condition_does(tree in test(prop_oneof![expr(1, 2), long_sum(1)].boxed()), ranges in ranges()) {
+        let graph = Graph::new(&ranges, true);
+        let set = boxproof_solver::Solver::new(&graph.terms).project(graph.cond(&tree), graph.vars[0])?;
+        let ends = set.cuts().iter().filter_map(|cut| cut.value().cloned());
+        for x in ends.chain((-8..=10).map(|halves| Rational::new(halves, 2))) {
+            let holds = ranges[0].contains(&x) && tree.at(&[x.clone(), Rational::ZERO, Rational::ZERO]);
+            prop_assert_eq!(set.contains(&x), holds);
+        }
+    }
+
+    #[test]
+    fn exactly_one_outcome_applies_and_it_is_right(trees in [expr(2, 1), expr(2, 1)], tables: bool, points in prop::collection::vec(values(), 8)) {
+        let graph = Graph::new(&std::array::from_fn(|_| Interval::closed((-4).into(), 5.into())), tables);
+        let [a, b] = trees.each_ref().map(|tree| graph.real(tree));
+        let outcomes = graph.terms.explore(|path| (path.floor(a.half()), path.lt(a, b)));
+        let less = outcomes.merge_condition(|&(_, less)| less.into());
+        for values in points {
+            let (point, [a, b]) = (graph.point(&values), trees.each_ref().map(|tree| tree.at(&values)));
+            let applying = outcomes.cases().iter().filter(|(guard, _)| guard.at(&point));
+            let expected = ((&a * Rational::new(1, 2)).floor(), a < b);
+            prop_assert_eq!(applying.map(|(_, result)| result).collect::<Vec<_>>(), [&expected]);
+            prop_assert_eq!(less.at(&point), a < b);
+        }
+    }
+
+    #[test]
+    fn enclosures_hold_whatever_the_unknown_is(
+        tree in expr(3, 2).prop_filter("explores", |tree| !explores(tree)),
+        condition in test(expr(3, 1)).prop_filter("explores", |tree| !explores(tree)),
+        ranges in ranges(), points in prop::collection::vec(values(), 8),
+    ) {
+        let graph = with_unknown(&ranges);
+        let (real, cond) = (graph.real(&tree), graph.cond(&condition));
+        let (low, high) = real.envelope();
+        prop_assert!([cond.surely(), cond.possibly()].iter().all(|cond| cond.unknown().is_none()));
+        for mut values in points {
+            let (point, value, holds) = (graph.point(&values), tree.at(&values), condition.at(&values));
+            prop_assert!(low.is_none_or(|low| low.at(&point) <= value) && high.is_none_or(|high| high.at(&point) >= value));
+            prop_assert!(cond.surely().at(&point) <= holds && holds <= cond.possibly().at(&point));
+            values[2] = Rational::ZERO;
+            prop_assert_eq!(real.nominal().at(&point), tree.at(&values));
+        }
+    }
+}
