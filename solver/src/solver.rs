@@ -123,7 +123,7 @@ impl<'t> Solver<'t> {
         self.answer = match store.scope(reduced.node()) {
             Scope::None if reduced == Formula::TRUE => Answer::Holds(None),
             Scope::None => Answer::Fails,
-            Scope::One(var) if self.options.tables => match store.intervals(reduced, var).iter().next() {
+            Scope::One(var) if self.options.tables => match store.first_interval(reduced, var) {
                 Some(interval) => Answer::Holds(Some((var, interval.sample()))),
                 None => Answer::Fails,
             },
@@ -166,7 +166,7 @@ impl<'t> Solver<'t> {
         let reduced = self.reduce(store, query, Some(var));
         let (set, searched) = match store.scope(reduced.node()) {
             Scope::One(other) if self.options.tables && other != var => {
-                let everywhere = Formula::constant(!store.intervals(reduced, other).is_empty());
+                let everywhere = Formula::constant(store.first_interval(reduced, other).is_some());
                 (Intervals::clone(&store.intervals(everywhere, var)), false)
             }
             Scope::One(_) if !self.options.tables => (self.enumerate_cells(store, reduced, var)?, true),

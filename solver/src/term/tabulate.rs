@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::intervals::{Cut, Intervals};
+use super::intervals::{Cut, Interval, Intervals};
 use super::node::{Formula, Node, NodeId, Scope, Term, Var};
 use super::store::{Store, Tabulated};
 use super::table::Table;
@@ -19,6 +19,19 @@ impl Store {
     pub fn intervals(&mut self, formula: Formula, var: Var) -> Rc<Intervals> {
         self.tabulate(formula.node(), var);
         self.known_intervals(formula, var)
+    }
+
+    /// The first of a formula's [`intervals`](Self::intervals), in constant time even if the formula is negated.
+    pub(crate) fn first_interval(&mut self, formula: Formula, var: Var) -> Option<Interval> {
+        let set = self.node_intervals(formula.node(), var);
+        if !formula.is_negated() {
+            return set.iter().next();
+        }
+        let range = self.range(var);
+        let starts = std::iter::once(&range.start).chain(set.cuts().iter().skip(1).step_by(2));
+        let ends = set.cuts().iter().step_by(2).chain([&range.end]);
+        let (start, end) = starts.zip(ends).find(|(start, end)| start < end)?;
+        Some(Interval { start: start.clone(), end: end.clone() })
     }
 
     pub(super) fn node_intervals(&mut self, id: NodeId, var: Var) -> Rc<Intervals> {
