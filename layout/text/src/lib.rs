@@ -5,6 +5,7 @@
 
 mod breaks;
 mod cache;
+mod case;
 mod face;
 mod font;
 mod installed;
@@ -18,6 +19,7 @@ mod web;
 
 pub use breaks::{BreakRules, Strictness, WordBreak, break_opportunities, grapheme_starts};
 pub use cache::Cache;
+pub use case::capitalize;
 pub use font::Font;
 pub use installed::Installed;
 pub use library::FontLibrary;

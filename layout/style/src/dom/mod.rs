@@ -1,6 +1,12 @@
 //! The document tree, in an arena.
 
+mod flat;
+mod parse;
+mod path;
+mod state;
+
 use html5ever::{LocalName, Namespace, ns};
+use rustc_hash::FxHashMap;
 
 pub use html5ever::tree_builder::QuirksMode;
 
@@ -56,7 +62,7 @@ impl Element {
 }
 
 #[derive(Debug)]
-pub enum NodeData {
+enum NodeData {
     /// The document, a template's contents or a shadow root.
     Root,
     Element(Element),
@@ -67,6 +73,10 @@ pub enum NodeData {
 struct Node {
     parent: Option<NodeId>,
     children: Vec<NodeId>,
+    /// Its place among its parent's children.
+    position: u32,
+    /// The document or shadow root that it is in.
+    tree: NodeId,
     data: NodeData,
 }
 
@@ -75,6 +85,12 @@ struct Node {
 pub struct Dom {
     nodes: Vec<Node>,
     elements: Vec<NodeId>,
+    /// Each host's shadow root. A shadow root's parent is its host.
+    shadow_roots: FxHashMap<NodeId, NodeId>,
+    slots: FxHashMap<NodeId, NodeId>,
+    /// The nodes whose rendered children are not their children.
+    flat: FxHashMap<NodeId, Vec<NodeId>>,
+    name_counts: std::sync::OnceLock<FxHashMap<String, u32>>,
     /// The mode that the doctype selects.
     pub quirks_mode: QuirksMode,
 }
@@ -113,5 +129,38 @@ impl Dom {
     /// The child elements and texts.
     pub fn children(&self, node: NodeId) -> &[NodeId] {
         &self.nodes[node.index()].children
+    }
+
+    /// The element and the elements around it, innermost first.
+    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.parent(node))
+    }
+
+    /// The node and all that is in it, in document order.
+    pub fn descendants(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let mut stack = vec![node];
+        std::iter::from_fn(move || stack.pop().inspect(|&node| stack.extend(self.children(node).iter().rev())))
+    }
+
+    /// The text of the node and all that is in it.
+    pub fn text_content(&self, node: NodeId) -> String {
+        self.descendants(node).filter_map(|node| self.text(node)).collect()
+    }
+
+    /// The value of an attribute, if the node is an element that has it.
+    pub fn attribute(&self, node: NodeId, name: &str) -> Option<&str> {
+        self.element(node)?.attribute(name)
+    }
+
+    /// Whether the node is the HTML element `tag`.
+    pub fn is(&self, node: NodeId, tag: &str) -> bool {
+        self.element(node).is_some_and(|element| element.is(tag))
+    }
+
+    /// The siblings before the node and after it.
+    pub(crate) fn siblings(&self, node: NodeId) -> (&[NodeId], &[NodeId]) {
+        let Node { parent, position, .. } = self.nodes[node.index()];
+        let Some(all) = parent.map(|parent| self.children(parent)) else { return (&[], &[]) };
+        (&all[..position as usize], &all[position as usize + 1..])
     }
 }

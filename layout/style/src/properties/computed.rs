@@ -25,6 +25,7 @@ impl ComputedStyle {
         for &longhand in Longhand::ALL.iter().filter(|longhand| longhand.is_inherited()) {
             self.copy_from(parent, longhand);
         }
+        self.font_size = parent.font_size.clone();
         self.unsupported.extend(parent.unsupported.iter().filter(|entry| entry.inherited).cloned());
     }
 

@@ -13,6 +13,8 @@ macro_rules! longhands {
         pub struct ComputedStyle {
             $(#[doc = concat!("`", $name, "`.")] $(#[$doc])* pub $field: $type,)+
             $(#[doc = concat!("`", $tn, "` and its siblings.")] $(#[$sdoc])* pub $sfield: Sides<$stype>,)+
+            /// The size at which text is set. It has no percentages.
+            pub font_size: Length,
             /// `display` before blockification, which decides the static position.
             pub original_display: Display,
             /// Whether the top and bottom margins are the browser's own, which quirks mode drops in some places.
@@ -47,11 +49,56 @@ macro_rules! longhands {
             }
         }
 
+        /// A longhand with its computed value.
+        #[derive(Clone, Debug)]
+        pub(crate) enum Value { $($id($type),)+ $($t($stype), $r($stype), $b($stype), $l($stype),)+ }
+
+        impl Value {
+            pub fn longhand(&self) -> Longhand {
+                match self {
+                    $(Self::$id(_) => Longhand::$id,)+
+                    $(Self::$t(_) => Longhand::$t, Self::$r(_) => Longhand::$r, Self::$b(_) => Longhand::$b, Self::$l(_) => Longhand::$l,)+
+                }
+            }
+        }
+
+        impl Longhand {
+            pub(crate) fn parse(self, input: &mut Parser, cx: &Context) -> Parsed<Value> {
+                match self {
+                    $(Self::$id => $parse(input, cx).map(Value::$id),)+
+                    $(
+                        Self::$t => $sparse(input, cx).map(Value::$t),
+                        Self::$r => $sparse(input, cx).map(Value::$r),
+                        Self::$b => $sparse(input, cx).map(Value::$b),
+                        Self::$l => $sparse(input, cx).map(Value::$l),
+                    )+
+                }
+            }
+
+            /// The same property of the opposite side, for left and right.
+            pub(crate) fn mirrored(self) -> Self {
+                match self { $(Self::$l => Self::$r, Self::$r => Self::$l,)+ other => other }
+            }
+        }
+
         impl ComputedStyle {
+            pub(crate) fn set(&mut self, value: &Value) {
+                match value {
+                    $(Value::$id(value) => self.$field.clone_from(value),)+
+                    $(
+                        Value::$t(value) => self.$sfield.top.clone_from(value),
+                        Value::$r(value) => self.$sfield.right.clone_from(value),
+                        Value::$b(value) => self.$sfield.bottom.clone_from(value),
+                        Value::$l(value) => self.$sfield.left.clone_from(value),
+                    )+
+                }
+            }
+
             pub(crate) fn initial_values() -> Self {
                 Self {
                     $($field: $initial,)+
                     $($sfield: Sides::all($sinitial),)+
+                    font_size: SpecifiedFontSize::medium().length,
                     original_display: Display::Inline,
                     quirky_margins: (false, false),
                     author_decorated: false,

@@ -3,9 +3,19 @@
 #[macro_use]
 mod longhands;
 mod computed;
+mod lookup;
+mod reference;
+mod shorthands;
 mod table;
+mod typesetting;
+mod unmodelled;
 
+pub(crate) use computed::INITIAL;
+pub(crate) use lookup::{Property, Syntax};
+pub use reference::supported_css;
+pub(crate) use table::Value;
 pub use table::{ComputedStyle, Longhand};
+pub(crate) use unmodelled::{UNMODELLED, UNMODELLED_FUNCTIONS, is_ignored};
 
 use std::fmt;
 use std::sync::Arc;

@@ -3,12 +3,15 @@
 //! Longhands that others depend on come first: the cascade computes them in this order.
 
 use super::{Effect, Unsupported};
+use crate::grammar::*;
 use crate::values::*;
+use cssparser::Parser;
 use std::sync::Arc;
 
 longhands! {
     single {
         Direction "direction" direction: Direction = Direction::Ltr, keyword, inherited, Layout;
+        UnicodeBidi "unicode-bidi" unicode_bidi: UnicodeBidi = UnicodeBidi::Normal, keyword, reset, Layout;
         /// Whether `color-scheme` allows only a dark scheme, or allows one that the user prefers.
         ColorScheme "color-scheme" dark_scheme: bool = false, color::scheme, inherited, Paint;
         Color "color" color: Color = Color::BLACK, color::color, inherited, Paint;
@@ -20,8 +23,8 @@ longhands! {
         FontStretch "font-stretch" font_stretch: f32 = 100.0, font::stretch, inherited, Layout;
         /// The element's own factor. Lengths are not multiplied by it.
         Zoom "zoom" zoom: f32 = 1.0, boxes::zoom, reset, Layout;
-        /// The size at which text is set. It has no percentages.
-        FontSize "font-size" font_size: Length = Linear { font: 1.0, ..Linear::default() }.into(), font::size, inherited, Layout;
+        /// Text is set at `font_size`, which comes from this.
+        FontSize "font-size" specified_font_size: SpecifiedFontSize = SpecifiedFontSize::medium(), font::size, inherited, Layout;
         LineHeight "line-height" line_height: LineHeight = LineHeight::Normal, font::line_height, inherited, Layout;
         FontVariantCaps "font-variant-caps" font_variant_caps: FontVariantCaps = FontVariantCaps::Normal, font::caps, inherited, Layout;
         FontVariantLigatures "font-variant-ligatures" font_variant_ligatures: List<FontSetting> = List::default(), font::ligatures, inherited, Layout;
@@ -31,6 +34,8 @@ longhands! {
         FontVariationSettings "font-variation-settings" font_variation_settings: List<FontSetting> = List::default(), font::variations, inherited, Layout;
         FontKerning "font-kerning" font_kerning: FontKerning = FontKerning::Auto, keyword, inherited, Layout;
         FontOpticalSizing "font-optical-sizing" font_optical_sizing: FontOpticalSizing = FontOpticalSizing::Auto, keyword, inherited, Layout;
+        /// Whether it is `optimizeSpeed`.
+        TextRendering "text-rendering" optimize_speed: bool = false, font::optimizes_speed, inherited, Layout;
 
         Display "display" display: Display = Display::Inline, boxes::display, reset, Layout;
         Position "position" position: Position = Position::Static, keyword, reset, Layout;
@@ -54,10 +59,9 @@ longhands! {
         ContainIntrinsicHeight "contain-intrinsic-height" contain_intrinsic_height: Option<Length> = None, boxes::intrinsic_size, reset, Layout;
         ContentVisibility "content-visibility" content_visibility: ContentVisibility = ContentVisibility::Visible, keyword, reset, Layout;
         ContainerType "container-type" container_type: ContainerType = ContainerType::Normal, keyword, reset, Layout;
-        Appearance "appearance" appearance: Appearance = Appearance::None, keyword, reset, Layout;
+        Appearance "appearance" appearance: Appearance = Appearance::None, boxes::appearance, reset, Layout;
         BoxDecorationBreak "box-decoration-break" box_decoration_break: BoxDecorationBreak = BoxDecorationBreak::Slice, keyword, reset, Layout;
 
-        UnicodeBidi "unicode-bidi" unicode_bidi: UnicodeBidi = UnicodeBidi::Normal, keyword, reset, Layout;
         VerticalAlign "vertical-align" vertical_align: VerticalAlign = VerticalAlign::Baseline, text::vertical_align, reset, Layout;
         TextAlign "text-align" text_align: TextAlign = TextAlign::Start, text::align, inherited, Layout;
         TextAlignLast "text-align-last" text_align_last: TextAlignLast = TextAlignLast::Auto, keyword, inherited, Layout;

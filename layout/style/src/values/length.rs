@@ -125,6 +125,30 @@ impl Length {
         self.any_leaf(&|leaf| leaf.font != 0.0)
     }
 
+    /// Whether it is at least zero for all parameters and all bases that are.
+    pub(crate) fn is_never_negative(&self) -> bool {
+        match (self, self.as_linear()) {
+            (_, Some(a)) => [a.px, a.font, a.vw, a.vh, a.percent.unwrap_or(0.0)].iter().all(|term| *term >= 0.0),
+            (Self::Expr(expr), _) => match &**expr {
+                Expr::Scale(factor, a) => *factor >= 0.0 && a.is_never_negative(),
+                Expr::Sum(a, b) | Expr::Min(a, b) => a.is_never_negative() && b.is_never_negative(),
+                Expr::Max(a, b) => a.is_never_negative() || b.is_never_negative(),
+                _ => true,
+            },
+            _ => false,
+        }
+    }
+
+    /// The number of its operations and leaves.
+    pub(crate) fn terms(&self) -> usize {
+        let Self::Expr(expr) = self else { return 1 };
+        match &**expr {
+            Expr::Linear(_) | Expr::Keyword(_) => 1,
+            Expr::Scale(_, a) => 1 + a.terms(),
+            Expr::Sum(a, b) | Expr::Min(a, b) | Expr::Max(a, b) => 1 + a.terms() + b.terms(),
+        }
+    }
+
     fn any_leaf(&self, test: &impl Fn(Linear) -> bool) -> bool {
         let Self::Expr(expr) = self else { return self.as_linear().is_some_and(test) };
         match &**expr {

@@ -6,6 +6,7 @@ mod generated;
 mod grid;
 mod keywords;
 mod length;
+mod numbering;
 mod transform;
 mod typography;
 

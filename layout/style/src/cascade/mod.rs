@@ -1,0 +1,212 @@
+//! Matched blocks and the truth of each media query in, computed styles out.
+//!
+//! A style is a function of the parent's style and the blocks that apply, so it is computed once for
+//! each such pair, across elements and across media cells.
+
+mod adjust;
+mod compute;
+mod order;
+mod variables;
+
+use crate::grammar::PageFacts;
+use crate::media::is_true;
+use crate::properties::Property;
+use crate::selector::Matches;
+use crate::sheet::{Block, BlockId, Origin, Registration};
+use crate::values::{Content, Display, Name};
+use crate::{ComputedStyle, Dom, Longhand, NodeId, Pseudo, Source};
+use boxproof_text::Cache;
+use compute::{Computed, Request};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// The computed styles of a page in one media cell.
+#[derive(Clone, Debug)]
+pub struct Styles {
+    elements: Vec<Option<Arc<ComputedStyle>>>,
+    pseudos: FxHashMap<(NodeId, Pseudo), Arc<ComputedStyle>>,
+    pub(crate) truth: Vec<bool>,
+}
+
+impl Styles {
+    /// An element's style. There is none inside `display: none`, a closed `details` or an `svg`.
+    pub fn get(&self, node: NodeId) -> Option<&Arc<ComputedStyle>> {
+        self.elements[node.index()].as_ref()
+    }
+
+    /// A pseudo-element's style, if it is generated or styled.
+    pub fn pseudo(&self, node: NodeId, pseudo: Pseudo) -> Option<&Arc<ComputedStyle>> {
+        self.pseudos.get(&(node, pseudo))
+    }
+}
+
+/// All that a style depends on but for the parent's.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Inputs {
+    blocks: SmallVec<[BlockId; 12]>,
+    pseudo: Option<Pseudo>,
+    /// `display: contents` hides the element.
+    replaced: bool,
+    /// Set if a value reads the element's attributes.
+    element: Option<NodeId>,
+}
+
+/// How many earlier results for the same inputs are searched for an equal one.
+const COMPARED_RESULTS: usize = 8;
+
+pub(crate) struct Cascade {
+    pub blocks: Vec<Block>,
+    pub matches: Matches,
+    pub layer_ranks: Vec<i32>,
+    pub registrations: FxHashMap<Name, Registration>,
+    pub page: PageFacts,
+    pub memo: Memo,
+}
+
+#[derive(Default)]
+pub(crate) struct Memo {
+    /// By the address of the parent, which the values keep alive. `None` if the result depends on the element.
+    results: Cache<(usize, Inputs), Option<Arc<Computed>>>,
+    distinct: Mutex<FxHashMap<Inputs, Vec<Arc<Computed>>>>,
+}
+
+impl Cascade {
+    pub fn run(&self, dom: &Dom, truth: &[bool]) -> Styles {
+        let mut styles =
+            Styles { elements: vec![None; dom.node_count()], pseudos: FxHashMap::default(), truth: truth.to_vec() };
+        let mut stack: Vec<(NodeId, Option<Arc<Computed>>)> = vec![(dom.root(), None)];
+        while let Some((node, parent)) = stack.pop() {
+            let own = self.resolve(dom, node, parent.as_ref(), self.inputs(dom, node, None, truth));
+            styles.elements[node.index()] = Some(own.style.clone());
+            if own.style.display == Display::None || dom.element(node).is_some_and(|element| element.is_svg()) {
+                continue;
+            }
+            self.add_pseudos(dom, node, &own, &mut styles);
+            let children = dom.flat_children(node).iter().rev().filter(|&&child| dom.element(child).is_some());
+            stack.extend(children.map(|&child| (child, Some(own.clone()))));
+        }
+        styles
+    }
+
+    fn add_pseudos(&self, dom: &Dom, node: NodeId, own: &Arc<Computed>, styles: &mut Styles) {
+        let mut first_line = None;
+        for matches in self.matches[node.index()].chunk_by(|a, b| a.pseudo == b.pseudo) {
+            let Some(pseudo) = matches[0].pseudo else { continue };
+            let generated = matches!(pseudo, Pseudo::Before | Pseudo::After);
+            let possible = match pseudo {
+                Pseudo::Before | Pseudo::After => matches.iter().any(|found| self.sets_content(found.block)),
+                Pseudo::Marker => own.style.display == Display::ListItem,
+                Pseudo::Placeholder => dom.is_text_control(node),
+                Pseudo::FileSelectorButton => dom.is_input(node, "file"),
+                Pseudo::DetailsContent => dom.is(node, "details"),
+                Pseudo::FirstLine | Pseudo::FirstLetter | Pseudo::Scrollbar => true,
+            };
+            let inputs = possible.then(|| self.inputs(dom, node, Some(pseudo), &styles.truth));
+            let Some(inputs) = inputs.filter(|inputs| !inputs.blocks.is_empty()) else { continue };
+            let parent = first_line.as_ref().filter(|_| pseudo == Pseudo::FirstLetter).unwrap_or(own);
+            let computed = self.resolve(dom, node, Some(parent), inputs);
+            let style = &computed.style;
+            if pseudo == Pseudo::DetailsContent || (generated && !is_generated(style)) {
+                // There is no box to carry the doubt, so the element does.
+                let doubts =
+                    style.unsupported.iter().filter(|it| !generated || matches!(it.property, "content" | "display"));
+                for doubt in doubts {
+                    styles.elements[node.index()]
+                        .iter_mut()
+                        .for_each(|own| Arc::make_mut(own).unsupported.push(doubt.clone()));
+                }
+                continue;
+            }
+            styles.pseudos.insert((node, pseudo), style.clone());
+            if pseudo == Pseudo::FirstLine {
+                first_line = Some(computed);
+            }
+        }
+    }
+
+    fn sets_content(&self, block: BlockId) -> bool {
+        self.block(block).declarations().iter().any(|declaration| {
+            matches!(&declaration.property, Property::Modelled { syntax, .. } if syntax.longhands == [Longhand::Content])
+        })
+    }
+
+    fn block(&self, id: BlockId) -> &Block {
+        &self.blocks[id.0 as usize]
+    }
+
+    fn inputs(&self, dom: &Dom, node: NodeId, pseudo: Option<Pseudo>, truth: &[bool]) -> Inputs {
+        let matches = self.matches[node.index()].iter().filter(|found| found.pseudo == pseudo);
+        let blocks =
+            matches.map(|found| found.block).filter(|&block| is_true(self.block(block).query, truth)).collect();
+        let replaced = pseudo.is_none() && dom.element(node).is_some_and(adjust::is_replaced);
+        Inputs { blocks, pseudo, replaced, element: None }
+    }
+
+    fn resolve(&self, dom: &Dom, node: NodeId, parent: Option<&Arc<Computed>>, inputs: Inputs) -> Arc<Computed> {
+        let mut key = (parent.map_or(0, |parent| Arc::as_ptr(parent).addr()), inputs);
+        loop {
+            let compute = || {
+                let request = Request {
+                    cascade: self,
+                    inputs: &key.1,
+                    parent: parent.map(|it| &**it),
+                    element: dom.element(node),
+                };
+                let (computed, used_attributes) = request.compute();
+                (!used_attributes || key.1.element.is_some()).then(|| self.share(&key.1, computed))
+            };
+            match self.memo.results.get_or_make(&key, compute) {
+                Some(computed) => return computed,
+                None => key.1.element = Some(node),
+            }
+        }
+    }
+
+    /// Reuses an equal earlier result, so that what differs above an element need not differ below it.
+    fn share(&self, inputs: &Inputs, mut computed: Computed) -> Arc<Computed> {
+        let mut distinct = self.memo.distinct.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = distinct.entry(inputs.clone()).or_default();
+        for known in earlier.iter().rev().take(COMPARED_RESULTS) {
+            if Arc::ptr_eq(&known.style, &computed.style) || known.style == computed.style {
+                if known.hands_down_the_same(&computed) {
+                    return known.clone();
+                }
+                computed.style = known.style.clone();
+            }
+        }
+        let computed = Arc::new(computed);
+        earlier.push(computed.clone());
+        computed
+    }
+
+    /// The declaration that gives a property its value, following inheritance.
+    pub fn source(
+        &self,
+        dom: &Dom,
+        styles: &Styles,
+        node: NodeId,
+        pseudo: Option<Pseudo>,
+        longhand: Longhand,
+    ) -> Option<Source> {
+        let outwards = |&(node, pseudo): &(NodeId, Option<Pseudo>)| {
+            Some((if pseudo.is_some() { node } else { dom.flat_parent(node)? }, None))
+                .filter(|_| longhand.is_inherited())
+        };
+        std::iter::successors(Some((node, pseudo)), outwards).find_map(|(node, pseudo)| {
+            let direction = pseudo.map_or(styles.get(node), |pseudo| styles.pseudo(node, pseudo))?.direction;
+            let inputs = self.inputs(dom, node, pseudo, &styles.truth);
+            let winner = self.winner(&inputs.blocks, order::Slot::of(longhand), direction, order::Level::TOP)?;
+            let source = winner.block.source(winner.declaration);
+            Some(if winner.block.sheet.origin == Origin::Hint {
+                Source { line: dom.element(node)?.line, ..source }
+            } else {
+                source
+            })
+        })
+    }
+}
+
+fn is_generated(style: &ComputedStyle) -> bool {
+    style.display != Display::None && matches!(style.content, Content::Items(_))
+}
