@@ -46,7 +46,7 @@ pub fn break_opportunities(text: &str, rules: BreakRules) -> Vec<usize> {
     }
     let break_all = rules.word_break == WordBreak::BreakAll;
     let mut unicode = UnicodeBreaks { text, rules, word: 0..0, offsets: Vec::new() };
-    let (mut before_last, mut last) = (' ', '\0');
+    let (mut before_last, mut last) = (' ', ' ');
     let mut offsets = Vec::with_capacity(text.len() / 5);
     for (offset, next) in text.char_indices() {
         let breaks = match (last, next) {
@@ -56,10 +56,11 @@ pub fn break_opportunities(text: &str, rules: BreakRules) -> Vec<usize> {
             _ if is_space(last) => true,
             ('\u{ad}', _) if !rules.soft_hyphens => false,
             // A minus sign stays with its number, but "ABCD-1234" may break.
-            ('-', '0'..='9') => before_last.is_ascii_alphanumeric(),
+            ('-', '0'..='9') => break_all || before_last.is_ascii_alphanumeric(),
             _ if last.is_ascii() && next.is_ascii() => {
-                ascii_pair_breaks(last, next) || (break_all && unicode.breaks_at(offset))
+                ascii_pair_breaks(last, next) || (break_all && splits_word(last, next))
             }
+            ('-', _) if is_space(before_last) && next.is_alphabetic() && !break_all => false,
             _ => unicode.breaks_at(offset),
         };
         if breaks {
@@ -88,6 +89,18 @@ fn ascii_pair_breaks(last: char, next: char) -> bool {
         ('-' | '?', _) => next >= '!',
         (_, '(' | '<' | '[' | '{') => last.is_ascii_punctuation() && !"$'(/<@[^_`{".contains(last),
         _ => false,
+    }
+}
+
+/// The further breaks that `word-break: break-all` allows between ASCII characters.
+fn splits_word(last: char, next: char) -> bool {
+    match (last, next) {
+        ('"' | '\'' | '(' | '[' | '{', _)
+        | (_, '!' | '"' | '\'' | ')' | ',' | '.' | '/' | ':' | ';' | '?' | ']' | '}') => false,
+        ('$' | '\\', _) => next == '%',
+        (_, '%') => matches!(last, '!' | '%' | '?'),
+        (',' | '.' | ':' | ';', '$' | '\\') | ('-', '$') => false,
+        _ => true,
     }
 }
 

@@ -3,7 +3,8 @@
 use crate::matching::nearest;
 use crate::{Cache, Caps, FontSpec, Metrics, WebFace};
 use harfrust::{Direction, Feature, Script, ShapePlan, Tag};
-use read_fonts::TableProvider;
+use read_fonts::tables::layout::FeatureList;
+use read_fonts::{ReadError, TableProvider};
 use std::sync::Arc;
 
 pub(crate) struct Face {
@@ -16,6 +17,8 @@ pub(crate) struct Face {
     pub synthetic_caps: bool,
     /// It has an optical size axis that follows the font size.
     pub optical: bool,
+    /// Neighbouring full-width punctuation gives up half an em.
+    pub trims_punctuation: bool,
     plans: Cache<(Script, bool), Arc<ShapePlan>>,
 }
 
@@ -37,6 +40,8 @@ impl Face {
         Self {
             metrics: rule.map_or(metrics, |rule| rule.adjust(metrics)),
             scale: rule.and_then(|rule| rule.size_adjust).unwrap_or(1.0) / f32::from(font.units_per_em().max(1)),
+            trims_punctuation: has_half_widths(&font)
+                && !spec.features.iter().any(|(tag, on)| matches!(tag, b"halt" | b"palt") && *on > 0.0),
             font,
             features,
             synthetic_caps,
@@ -69,6 +74,13 @@ fn instance(file: &harfrust::Font, spec: &FontSpec, rule: Option<&WebFace>, size
 }
 
 fn has_feature(font: &harfrust::Font, tag: Tag) -> bool {
-    let features = font.tables().gsub().and_then(|table| table.feature_list());
+    lists(font.tables().gsub().and_then(|table| table.feature_list()), tag)
+}
+
+fn lists(features: Result<FeatureList, ReadError>, tag: Tag) -> bool {
     features.is_ok_and(|list| list.feature_records().iter().any(|record| record.feature_tag() == tag))
+}
+
+fn has_half_widths(font: &harfrust::Font) -> bool {
+    lists(font.tables().gpos().and_then(|table| table.feature_list()), Tag::new(b"halt"))
 }

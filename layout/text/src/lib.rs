@@ -13,6 +13,7 @@ mod liberation;
 mod library;
 mod matching;
 mod metrics;
+mod punctuation;
 mod shape;
 mod spec;
 mod web;

@@ -2,6 +2,7 @@
 //! passes the clusters that a face lacks on to the next face.
 
 use crate::face::{Face, direction};
+use crate::punctuation::{Side, trimmed_side};
 use crate::{Caps, Font, Metrics, WebFace};
 use harfrust::{Buffer, GlyphId, Script, ShapeOptions, ShaperFont};
 use std::ops::Range;
@@ -129,7 +130,9 @@ impl<'a> Shaper<'a> {
                 self.defer(start..end);
                 continue;
             }
-            let mut pen = 0;
+            let half_em = i64::from(face.font.units_per_em() / 2);
+            let trim = face.trims_punctuation.then(|| trimmed_side(self.text, start)).flatten();
+            let mut pen = if trim == Some(Side::Left) { -half_em } else { 0 };
             for (glyph, position) in cluster.iter().zip(positions) {
                 if let Some(ink) = &mut self.ink
                     && let Some(extents) = shaper.glyph_extents(GlyphId::new(glyph.glyph_id))
@@ -142,6 +145,7 @@ impl<'a> Shaper<'a> {
                 }
                 pen += i64::from(position.x_advance);
             }
+            pen -= if trim == Some(Side::Right) { half_em } else { 0 };
             self.shaped.advances[start] = pen as f32 * scale;
             self.shaped.cluster_starts[start] = true;
             if is_fallback {

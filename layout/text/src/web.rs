@@ -89,7 +89,21 @@ fn decode(bytes: Vec<u8>) -> Result<harfrust::Font, String> {
         _ => Some(bytes),
     };
     unpacked
+        .filter(|bytes| is_well_formed(bytes))
         .and_then(|bytes| harfrust::Font::new(bytes, 0))
         .filter(|font| font.charmap().has_unicode())
-        .ok_or_else(|| "it is not a TrueType, OpenType or WOFF font".to_owned())
+        .ok_or_else(|| "it is not a valid TrueType, OpenType or WOFF font".to_owned())
+}
+
+/// The checks of the table directory that Chromium's font sanitizer makes. Its checks within tables are not made.
+fn is_well_formed(bytes: &[u8]) -> bool {
+    const REQUIRED: [&[u8; 4]; 8] = [b"cmap", b"head", b"hhea", b"hmtx", b"maxp", b"name", b"OS/2", b"post"];
+    let Ok(font) = read_fonts::FontRef::from_index(bytes, 0) else { return false };
+    let records = font.table_directory().table_records();
+    let mut spans: Vec<_> = records.iter().map(|table| (table.offset() as usize, table.length() as usize)).collect();
+    spans.push((bytes.len(), 0));
+    spans.sort_unstable();
+    REQUIRED.iter().all(|tag| records.iter().any(|table| table.tag().to_be_bytes() == **tag))
+        && spans.last() == Some(&(bytes.len(), 0))
+        && spans.windows(2).all(|pair| pair[0].0.is_multiple_of(4) && pair[0].0 + pair[0].1 <= pair[1].0)
 }

@@ -3,27 +3,43 @@
 use super::Inputs;
 use super::order::Slot;
 use crate::values::*;
-use crate::{ComputedStyle, Element, Longhand, Pseudo};
+use crate::{ComputedStyle, Dom, Element, Longhand, NodeId, Pseudo};
 
-pub fn is_replaced(element: &Element) -> bool {
-    matches!(
-        element.tag(),
-        "audio"
-            | "br"
-            | "canvas"
-            | "embed"
-            | "iframe"
-            | "img"
-            | "input"
-            | "meter"
-            | "object"
-            | "progress"
-            | "select"
-            | "svg"
-            | "textarea"
-            | "video"
-            | "wbr"
-    )
+/// What about an element, other than its rules, changes its computed values.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Ordinary,
+    /// `display: contents` hides it, like the kinds that follow.
+    Replaced,
+    /// A checkbox or radio button.
+    Toggle,
+    DropDown,
+}
+
+impl Kind {
+    pub fn of(dom: &Dom, node: NodeId) -> Self {
+        match dom.element(node).map_or("", Element::tag) {
+            "input" if dom.is_input(node, "checkbox radio") => Self::Toggle,
+            "select" if !dom.has(node, "multiple") && dom.attribute(node, "size").is_none_or(|size| size == "1") => {
+                Self::DropDown
+            }
+            "audio" | "br" | "canvas" | "embed" | "iframe" | "img" | "input" | "meter" | "object" | "progress"
+            | "select" | "svg" | "textarea" | "video" | "wbr" => Self::Replaced,
+            _ => Self::Ordinary,
+        }
+    }
+}
+
+/// A control that keeps its native look ignores some of the page's values.
+fn keep_native_look(style: &mut ComputedStyle, kind: Kind) {
+    match (kind, style.appearance) {
+        (_, Appearance::None) => {}
+        (Kind::Toggle, _) => {
+            (style.padding, style.border_style) = (Sides::all(Length::ZERO), Sides::all(BorderStyle::None))
+        }
+        (Kind::DropDown, _) => style.line_height = LineHeight::Normal,
+        _ => {}
+    }
 }
 
 /// CSS Pseudo-Elements 4 allows each of these pseudo-elements only some properties.
@@ -47,7 +63,7 @@ pub fn applies(slot: Slot, pseudo: Option<Pseudo>) -> bool {
 
 pub fn finish(style: &mut ComputedStyle, inputs: &Inputs, is_root: bool, is_item: bool) {
     let is_item = is_item && matches!(inputs.pseudo, None | Some(Pseudo::Before | Pseudo::After));
-    if style.display == Display::Contents && (is_root || inputs.replaced) {
+    if style.display == Display::Contents && (is_root || inputs.kind != Kind::Ordinary) {
         style.display = if is_root { Display::Block } else { Display::None };
     }
     style.original_display = if is_item { style.display.blockified() } else { style.display };
@@ -59,8 +75,14 @@ pub fn finish(style: &mut ComputedStyle, inputs: &Inputs, is_root: bool, is_item
     }
     let legacy_alignment =
         matches!(style.text_align, TextAlign::WebkitLeft | TextAlign::WebkitCenter | TextAlign::WebkitRight);
-    if legacy_alignment && matches!(style.display, Display::Table | Display::InlineTable) {
-        style.text_align = TextAlign::Start;
+    if matches!(style.display, Display::Table | Display::InlineTable) {
+        if legacy_alignment {
+            style.text_align = TextAlign::Start;
+        }
+        // Tables clip, but do not scroll.
+        if [style.overflow_x, style.overflow_y].iter().any(|it| matches!(it, Overflow::Auto | Overflow::Scroll)) {
+            (style.overflow_x, style.overflow_y) = (Overflow::Visible, Overflow::Visible);
+        }
     }
     if style.overflow_x.is_scrollable() || style.overflow_y.is_scrollable() {
         for overflow in [&mut style.overflow_x, &mut style.overflow_y] {
@@ -71,6 +93,7 @@ pub fn finish(style: &mut ComputedStyle, inputs: &Inputs, is_root: bool, is_item
             };
         }
     }
+    keep_native_look(style, inputs.kind);
     let Sides { top, right, bottom, left } = &mut style.border_width;
     for (width, line) in [top, right, bottom, left].into_iter().zip(style.border_style.each()) {
         if matches!(line, BorderStyle::None | BorderStyle::Hidden) {

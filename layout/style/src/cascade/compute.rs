@@ -200,7 +200,7 @@ impl<'a> Builder<'a> {
 
     fn record(&mut self, slot: Slot, source: Arc<Source>) {
         let (property, inherited) = slot.describe();
-        let known = self.style.unsupported.iter().any(|entry| entry.source == source && entry.inherited == inherited);
+        let known = self.style.unsupported.iter().any(|entry| entry.source == source && entry.property == property);
         if !known && slot.longhand().is_none_or(|longhand| longhand.effect() == Effect::Layout) {
             self.style.unsupported.push(Unsupported { property, inherited, source });
         }

@@ -46,8 +46,7 @@ impl Styles {
 struct Inputs {
     blocks: SmallVec<[BlockId; 12]>,
     pseudo: Option<Pseudo>,
-    /// `display: contents` hides the element.
-    replaced: bool,
+    kind: adjust::Kind,
     /// Set if a value reads the element's attributes.
     element: Option<NodeId>,
 }
@@ -139,8 +138,8 @@ impl Cascade {
         let matches = self.matches[node.index()].iter().filter(|found| found.pseudo == pseudo);
         let blocks =
             matches.map(|found| found.block).filter(|&block| is_true(self.block(block).query, truth)).collect();
-        let replaced = pseudo.is_none() && dom.element(node).is_some_and(adjust::is_replaced);
-        Inputs { blocks, pseudo, replaced, element: None }
+        let kind = if pseudo.is_none() { adjust::Kind::of(dom, node) } else { adjust::Kind::Ordinary };
+        Inputs { blocks, pseudo, kind, element: None }
     }
 
     fn resolve(&self, dom: &Dom, node: NodeId, parent: Option<&Arc<Computed>>, inputs: Inputs) -> Arc<Computed> {

@@ -66,7 +66,15 @@ impl Dom {
                 == Some(node)
                 || self.has(node, "selected");
         }
-        self.is_input(node, "checkbox radio") && self.has(node, "checked")
+        let marked = |node, types| self.has(node, "checked") && self.is_input(node, types);
+        if !marked(node, "radio") {
+            return marked(node, "checkbox");
+        }
+        // Of a group of radio buttons, only the last marked one stays checked.
+        let group = |node| (self.attribute(node, "name"), self.ancestors(node).find(|&outer| self.is(outer, "form")));
+        let rival = |&other: &NodeId| marked(other, "radio") && group(other) == group(node);
+        group(node).0.is_none_or(str::is_empty)
+            || self.elements.iter().copied().rfind(rival).is_none_or(|last| last == node)
     }
 
     /// The option that a drop-down list shows.

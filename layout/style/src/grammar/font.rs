@@ -94,7 +94,7 @@ pub fn line_height(input: &mut Parser, cx: &Context) -> Parsed<LineHeight> {
     }
     Ok(LineHeight::Length(match length::extent(input, cx)? {
         // Chromium drops the fraction of a plain percentage.
-        Length::Percent(percent) => cx.subject().style.font_size.clone() * (percent.trunc() / 100.0),
+        Length::Percent(percent) => cx.subject().style.font_size.clone() * ((percent + 1e-3).trunc() / 100.0),
         length if length.has_percent() => length.of(&cx.subject().style.font_size),
         length => length,
     }))

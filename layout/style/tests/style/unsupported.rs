@@ -1,0 +1,42 @@
+use crate::*;
+
+fn reported(css: &str) -> Vec<String> {
+    let style = style(&format!("<style>{css}</style><main><p id=t></main>"));
+    let mut texts: Vec<_> = style.unsupported.iter().map(|entry| entry.source.text.clone()).collect();
+    texts.dedup();
+    texts
+}
+
+#[test]
+fn what_could_move_a_box_is_reported() {
+    for (css, text) in [
+        ("p { shape-outside: circle() }", "shape-outside: circle()"),
+        ("main { writing-mode: vertical-rl }", "writing-mode: vertical-rl"),
+        ("main { text-wrap: balance } p { white-space: normal }", "text-wrap: balance"),
+        ("p { width: round(50%, 8px) }", "width: round(50%, 8px)"),
+        ("p { --w: anchor(top); top: var(--w) }", "top: var(--w)"),
+        ("p { transform: rotateX(30deg) }", "transform: rotateX(30deg)"),
+        ("main { container-type: inline-size } p { width: 5cqw }", "width: 5cqw"),
+        ("@container (width > 1px) { p { width: 0 } }", "@container { width: 0 }"),
+        ("@container (width > 1px) { main { --w: 0 } } p { width: var(--w) }", "@container { --w: 0 }"),
+        ("@container (width > 1px) { p::after { content: 'x' } }", "@container { content: 'x' }"),
+        ("@scope (main) { :scope > p { width: 0 } }", "@scope { width: 0 }"),
+        ("@counter-style own { system: cyclic; symbols: x } p { list-style: own }", "list-style: own"),
+    ] {
+        assert_eq!(reported(css), [text], "{css}");
+    }
+}
+
+#[test]
+fn what_loses_is_dropped_or_only_paints_is_not() {
+    for css in [
+        "p { shape-outside: circle() } #t { shape-outside: none }",
+        "main { writing-mode: vertical-rl } p { writing-mode: horizontal-tb }",
+        "main { shape-outside: circle() }",
+        "p { writing-mode: sideways; -moz-box-flex: 1; width: expression(1); box-shadow: 0 0 red; zoom: 1 }",
+        "p { width: 5cqw; transform: translateZ(0) }",
+        "@container (width > 1px) { p { width: 0; color: red } } #t { width: 1px }",
+    ] {
+        assert_eq!(reported(css), [""; 0], "{css}");
+    }
+}
