@@ -169,6 +169,12 @@ impl<'t, T> Outcomes<'t, T> {
         self.unknown
     }
 
+    /// The same guards with other results.
+    pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Outcomes<'t, U> {
+        let cases = self.cases.iter().map(|(guard, result)| (*guard, convert(result))).collect();
+        Outcomes { terms: self.terms, cases, unknown: self.unknown }
+    }
+
     /// One term that equals, under each guard, a part of that guard's result.
     pub fn merge(&self, mut part: impl FnMut(&T) -> Real<'t>) -> Real<'t> {
         if let [(_, only)] = &*self.cases {

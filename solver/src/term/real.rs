@@ -35,6 +35,12 @@ impl<'t> Real<'t> {
         Real::offset(count as i64 * (UNIT / 64))
     }
 
+    /// A whole number of 4096ths, of magnitude below 2⁴⁸.
+    pub const fn fine(count: i64) -> Real<'static> {
+        assert!(count.unsigned_abs() < 1 << 48);
+        Real::offset(count * (UNIT / 4096))
+    }
+
     const fn offset(offset: i64) -> Real<'static> {
         Real { terms: None, term: Term { node: NodeId::TRIVIAL, offset } }
     }

@@ -1,0 +1,186 @@
+//! The floats of one block formatting context: where each goes, and the room that they leave (CSS 2.1, section 9.5).
+
+pub(crate) mod proof;
+mod zone;
+
+use boxproof_solver::{Cond, Path, Real};
+use boxproof_style::{Clear, Sides};
+
+pub(crate) use self::zone::Side;
+use self::zone::{Corner, ExclusionZone, Request};
+use crate::context::Context;
+use crate::fragment::Offset;
+use crate::independent::Laid;
+use crate::sizing::{AutoWidth, ContainingBlock};
+use crate::tree::BoxId;
+
+/// A float that has been laid out. Its size does not depend on where it goes.
+#[derive(Clone, Copy)]
+pub(crate) struct PreparedFloat<'t> {
+    pub laid: Laid<'t>,
+    pub margin: Sides<Real<'t>>,
+    pub side: Side,
+    clear: Clear,
+    /// Of the margin box.
+    pub width: Real<'t>,
+    height: Real<'t>,
+}
+
+impl<'t> PreparedFloat<'t> {
+    /// The corner of the border box, from that of the margin box.
+    pub fn corner(&self) -> Offset<'t> {
+        Offset { x: self.margin.left, y: self.margin.top }
+    }
+
+    /// The float as content sees it, when its margin box is `at` in a container of the given width.
+    pub fn obstacle(&self, at: Offset<'t>, room: Real<'t>) -> Obstacle<'t> {
+        let inset = if self.side == Side::Left { at.x + self.width } else { room - at.x };
+        Obstacle { side: self.side, top: at.y, bottom: at.y + self.height, inset }
+    }
+}
+
+impl<'t> Context<'t> {
+    pub fn prepare_float(&self, id: BoxId, containing: ContainingBlock<'t>) -> PreparedFloat<'t> {
+        let (style, model) = (self.style(id), self.box_model(id, containing.width));
+        let laid = self.layout(id, self.input(id, &model, containing, AutoWidth::Fit));
+        let (width, height) = (laid.width + model.horizontal_margins(), laid.height + model.vertical_margins());
+        PreparedFloat { laid, margin: model.margin, side: Side::of(style.float), clear: style.clear, width, height }
+    }
+}
+
+/// A float's margin box, seen from a point on the left edge of some container's content box.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Obstacle<'t> {
+    pub side: Side,
+    pub top: Real<'t>,
+    pub bottom: Real<'t>,
+    /// How far it reaches into the container from its side.
+    pub inset: Real<'t>,
+}
+
+/// The room that floats leave over some stretch of a container's height.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Band<'t> {
+    /// How far floats reach in from the left and from the right.
+    pub left: Real<'t>,
+    pub right: Real<'t>,
+    /// Where the first of them ends, if there is any.
+    pub ends: Option<Real<'t>>,
+}
+
+impl<'t> Band<'t> {
+    /// The band from `y` down by `height`.
+    pub fn at(path: &mut Path<'t>, obstacles: &[Obstacle<'t>], y: Real<'t>, height: Real<'t>) -> Band<'t> {
+        let mut band = Band::default();
+        for float in obstacles {
+            let is_beside = path.lt(y, float.bottom) && (path.le(float.top, y) || path.lt(float.top, y + height));
+            if !is_beside || path.le(float.inset, Real::ZERO) || path.le(float.bottom, float.top) {
+                continue;
+            }
+            let inset = if float.side == Side::Left { &mut band.left } else { &mut band.right };
+            if path.lt(*inset, float.inset) {
+                *inset = float.inset;
+            }
+            band.ends = Some(band.ends.filter(|&end| path.le(end, float.bottom)).unwrap_or(float.bottom));
+        }
+        band
+    }
+
+    pub fn has_insets_of(&self, other: &Band<'t>) -> bool {
+        (self.left, self.right) == (other.left, other.right)
+    }
+}
+
+/// What placing the next float depends on. Positions are in the formatting context.
+#[derive(Clone, Default)]
+pub(crate) struct Placer<'t> {
+    zone: ExclusionZone<'t>,
+    /// The bottom of the lowest float on each side.
+    lowest: [Option<Real<'t>>; 2],
+}
+
+impl<'t> Placer<'t> {
+    /// The highest that a box with this `clear` may start.
+    pub fn clearance(&self, clear: Clear) -> Option<Real<'t>> {
+        Side::cleared_by(clear).filter_map(|side| self.lowest[side as usize]).reduce(Real::max)
+    }
+
+    /// The corner of a float's margin box in a container of width `room` at `origin`, no higher than `y`.
+    pub fn place(&self, float: &PreparedFloat<'t>, origin: Offset<'t>, room: Real<'t>, y: Real<'t>) -> Offset<'t> {
+        let ceiling = self.clearance(float.clear).into_iter().fold(origin.y + y, Real::max);
+        let spot = self.zone.place(&Request {
+            side: float.side,
+            width: float.width,
+            walls: [origin.x, -(origin.x + room)],
+            ceiling,
+        });
+        let x = if float.side == Side::Left { spot.start } else { -spot.start - float.width };
+        Offset { x, y: spot.top } - origin
+    }
+
+    pub fn add(&mut self, float: &PreparedFloat<'t>, origin: Offset<'t>, at: Offset<'t>) -> Obstacle<'t> {
+        let placed = float.obstacle(origin + at, Real::ZERO);
+        self.zone.add(float.side, placed.top.compact(), Corner { edge: placed.inset, bottom: placed.bottom });
+        let lowest = &mut self.lowest[float.side as usize];
+        *lowest = Some(lowest.map_or(placed.bottom, |lowest| lowest.max(placed.bottom)));
+        placed
+    }
+}
+
+pub(crate) struct Floats<'t> {
+    pub placer: Placer<'t>,
+    /// Every float, with the lowest bottom among it and those before it. Lines, unlike floats, may lie above the
+    /// floor of the zone, so they need the floats that it has forgotten.
+    placed: Vec<(Obstacle<'t>, Real<'t>)>,
+    /// A height below which so many of the first floats have all ended.
+    passed: Option<(Real<'t>, usize)>,
+    /// Whether a float on each side lies among margins that are still collapsing with those above it.
+    pub adjoining: [Cond<'t>; 2],
+    /// The most registers that the zone has needed.
+    pub registers: usize,
+}
+
+impl Default for Floats<'_> {
+    fn default() -> Self {
+        Floats {
+            placer: Placer::default(),
+            placed: Vec::new(),
+            passed: None,
+            adjoining: [Cond::FALSE; 2],
+            registers: 0,
+        }
+    }
+}
+
+impl<'t> Floats<'t> {
+    pub fn clearance(&self, clear: Clear) -> Option<Real<'t>> {
+        self.placer.clearance(clear)
+    }
+
+    pub fn place(&self, float: &PreparedFloat<'t>, origin: Offset<'t>, room: Real<'t>, y: Real<'t>) -> Offset<'t> {
+        self.placer.place(float, origin, room, y)
+    }
+
+    pub fn add(&mut self, float: &PreparedFloat<'t>, origin: Offset<'t>, at: Offset<'t>, at_top: Cond<'t>) {
+        let placed = self.placer.add(float, origin, at);
+        self.placed.push((placed, self.clearance(Clear::Both).unwrap_or(placed.bottom)));
+        self.adjoining[float.side as usize] |= at_top;
+        self.registers = self.registers.max(self.placer.zone.registers());
+    }
+
+    /// The floats that may be in the way at or below `origin` in a container of width `room`, seen from there.
+    pub fn obstacles(&mut self, origin: Offset<'t>, room: Real<'t>) -> Vec<Obstacle<'t>> {
+        let ended = self.passed.filter(|&(y, _)| y.le(origin.y).is_true()).map_or(0, |(_, count)| count);
+        let live = self.placed[ended..].iter().rev().take_while(|(_, lowest)| !lowest.le(origin.y).is_true()).count();
+        let first = self.placed.len() - live;
+        self.passed = (first > 0).then_some((origin.y, first));
+        let walls = [origin.x, -(origin.x + room)];
+        let seen = self.placed[first..].iter().map(|(float, _)| Obstacle {
+            side: float.side,
+            top: float.top - origin.y,
+            bottom: float.bottom - origin.y,
+            inset: float.inset - walls[float.side as usize],
+        });
+        seen.filter(|float| !float.inset.le(Real::ZERO).is_true() && !float.bottom.le(Real::ZERO).is_true()).collect()
+    }
+}

@@ -1,0 +1,177 @@
+//! A paragraph at its used font sizes: the position of every unit along one endless line.
+
+use std::ops::Range;
+
+use boxproof_solver::{Rational, Real};
+use boxproof_style::{Direction, Sides, TabSize};
+
+use crate::context::Context;
+use crate::fonts::SizedFont;
+use crate::fragment::Frame;
+use crate::tree::{BoxId, Break, BreakKind, Class, Item, ItemKind, Paragraph};
+
+pub(super) struct MeasuredItem<'t> {
+    pub font: &'t SizedFont<'t>,
+    /// The pen position before it.
+    start: Real<'t>,
+    /// The item that opens the inline box that it is in. For the ends of a box, that is the box itself.
+    pub owner: Option<usize>,
+    /// For an item that opens a box: the box around that one, and its own margins and frame.
+    pub outer: Option<usize>,
+    pub margin: &'t Sides<Real<'t>>,
+    pub frame: &'t Frame<'t>,
+}
+
+pub(super) struct Measured<'a, 't> {
+    pub cx: &'a Context<'t>,
+    pub container: BoxId,
+    pub paragraph: &'t Paragraph,
+    /// The container's own font.
+    pub font: &'t SizedFont<'t>,
+    pub items: Vec<MeasuredItem<'t>>,
+    end: Real<'t>,
+    pub indent: Real<'t>,
+}
+
+impl<'a, 't> Measured<'a, 't> {
+    /// Percentages refer to `basis`, and `atomic` gives the width of the margin box of the item at an index.
+    pub fn new(
+        cx: &'a Context<'t>,
+        container: BoxId,
+        paragraph: &'t Paragraph,
+        basis: Real<'t>,
+        mut atomic: impl FnMut(usize) -> Real<'t>,
+    ) -> Measured<'a, 't> {
+        let style = cx.style(container);
+        let indent = if paragraph.indented { cx.resolve(&style.text_indent, basis) } else { Real::ZERO };
+        let font = cx.font(style, &paragraph.font);
+        let items = Vec::with_capacity(paragraph.items.len());
+        let mut measured = Measured { cx, container, paragraph, font, items, end: Real::ZERO, indent };
+        let (mut owner, mut line_start) = (None, -indent);
+        for (index, item) in paragraph.items.iter().enumerate() {
+            let font = cx.font(cx.style(item.source), &item.font);
+            let (margin, frame) = (&crate::fragment::NO_SIDES, &Frame::NONE);
+            let mut entry = MeasuredItem { font, start: measured.end, owner, outer: owner, margin, frame };
+            if let ItemKind::Open(_) = item.kind {
+                let model = cx.box_model(item.source, basis);
+                owner = Some(index);
+                (entry.owner, entry.margin, entry.frame) =
+                    (owner, cx.sides(model.margin), cx.shared_frame(model.frame));
+            }
+            measured.items.push(entry);
+            let width = match item.kind {
+                ItemKind::Text => cx.snap_up(font, cx.text_width(paragraph, font, item.units.clone())),
+                ItemKind::Tab => measured.tab_width(item, measured.end - line_start),
+                ItemKind::Open(true) | ItemKind::Close(true) => {
+                    owner.map_or(Real::ZERO, |open| measured.edge(open, item))
+                }
+                ItemKind::Atomic => atomic(index),
+                ItemKind::Bullet => measured.bullet_width(font),
+                _ => Real::ZERO,
+            };
+            measured.end = (measured.end + width).compact();
+            match item.kind {
+                ItemKind::Close(_) => owner = owner.and_then(|open| measured.items[open].outer),
+                ItemKind::LineBreak => line_start = measured.end,
+                _ => {}
+            }
+        }
+        measured
+    }
+
+    /// Whether the start or the end of an inline box is its left side.
+    pub fn is_left_edge(&self, item: &Item) -> bool {
+        matches!(item.kind, ItemKind::Open(_)) == (self.cx.style(item.source).direction == Direction::Ltr)
+    }
+
+    fn edge(&self, open: usize, item: &Item) -> Real<'t> {
+        let MeasuredItem { margin, frame, .. } = self.items[open];
+        if self.is_left_edge(item) { margin.left + frame.total().left } else { margin.right + frame.total().right }
+    }
+
+    /// The distance to the next tab stop that is at least half a space away.
+    fn tab_width(&self, item: &Item, x: Real<'t>) -> Real<'t> {
+        let (cx, font) = (self.cx, self.font);
+        let space = cx.em(font, font.metrics.space_advance.into());
+        let stop = match &cx.style(item.source).tab_size {
+            TabSize::Spaces(count) => (space + font.letter_spacing + font.word_spacing) * crate::lengths::ratio(*count),
+            TabSize::Length(length) => cx.resolve(length, Real::ZERO),
+        };
+        let stops = cx.terms.explore(|path| {
+            let mut next = stop;
+            while path.lt(Real::whole(1), stop) && path.lt(next - x, space.half()) {
+                next += stop;
+            }
+            next
+        });
+        (stops.merge(|&next| next) - x).non_negative()
+    }
+
+    /// The room that Chromium gives a disc, circle or square: the symbol, and a gap of one em.
+    fn bullet_width(&self, font: &SizedFont<'t>) -> Real<'t> {
+        let cx = self.cx;
+        let two_thirds = cx.floor(font.content.above * Rational::new(2, 3));
+        cx.floor((two_thirds + Real::whole(1)).half()) + Real::whole(1) + font.size
+    }
+
+    /// The pen position before a unit.
+    pub fn pen(&self, position: u32) -> Real<'t> {
+        let index = self.paragraph.unit(position).item as usize;
+        match self.paragraph.items.get(index) {
+            None => self.end,
+            Some(item) if item.units.start == position => self.items[index].start,
+            Some(item) => {
+                self.items[index].start
+                    + self.cx.text_width(self.paragraph, self.items[index].font, item.units.start..position)
+            }
+        }
+    }
+
+    pub fn advance(&self, units: &Range<u32>) -> Real<'t> {
+        if units.is_empty() { Real::ZERO } else { self.pen(units.end) - self.pen(units.start) }
+    }
+
+    /// The width of the hyphen that shows if a line ends at a break.
+    pub fn hyphen(&self, end: &Break) -> Real<'t> {
+        if end.kind != BreakKind::Hyphen {
+            return Real::ZERO;
+        }
+        let item = self.paragraph.unit(end.trailing.start - 1).item as usize;
+        let em: f32 = self.paragraph.items[item].font.shape("-", false).advances.iter().sum();
+        self.cx.em(self.items[item].font, em.into())
+    }
+
+    /// The pen position up to which a line that ends at a break has to fit.
+    pub fn ink_end(&self, end: &Break) -> Real<'t> {
+        let pen = match end.trailing.end == end.at {
+            true => self.pen(end.trailing.start),
+            false => self.pen(end.at) - self.advance(&end.trailing),
+        };
+        pen + self.hyphen(end)
+    }
+
+    /// The preserved spaces before a forced break, which count as content as far as there is room for them.
+    pub fn kept_spaces(&self, end: &Break) -> Real<'t> {
+        let is_hard = matches!(end.kind, BreakKind::Forced | BreakKind::End);
+        let is_kept =
+            is_hard && !end.trailing.is_empty() && self.paragraph.unit(end.trailing.start).class == Class::Hanging;
+        if is_kept { self.advance(&end.trailing) } else { Real::ZERO }
+    }
+
+    /// The breaks inside a word that `allows` gives it by the style of its text.
+    pub fn breaks_within(
+        &self,
+        units: Range<u32>,
+        allows: fn(&boxproof_style::ComputedStyle) -> bool,
+    ) -> impl Iterator<Item = Break> + use<'_, 'a, 't> {
+        let paragraph = self.paragraph;
+        let solid = units.filter(move |&position| paragraph.unit(position).class == Class::Solid);
+        let is_breakable = move |position: u32| {
+            let item = paragraph.item_at(position);
+            let style = self.cx.style(item.source);
+            item.kind == ItemKind::Text && style.text_wrap_mode == boxproof_style::TextWrapMode::Wrap && allows(style)
+        };
+        let pairs = solid.clone().zip(solid.skip(1)).filter(move |&(before, _)| is_breakable(before));
+        pairs.map(move |(before, after)| paragraph.break_at(paragraph.between(before, after), BreakKind::Soft))
+    }
+}

@@ -1,0 +1,55 @@
+//! The min-content and max-content widths of a paragraph.
+
+use boxproof_solver::Real;
+use boxproof_style::{Clear, ComputedStyle, OverflowWrap, WordBreak};
+
+use super::measure::Measured;
+use crate::context::Context;
+use crate::intrinsic::{Extent, FloatRow};
+use crate::tree::{BoxId, BreakKind, ItemKind, Paragraph};
+
+fn breaks_anywhere(style: &ComputedStyle) -> bool {
+    style.overflow_wrap == OverflowWrap::Anywhere || style.word_break == WordBreak::BreakWord
+}
+
+impl<'t> Context<'t> {
+    pub fn paragraph_widths(&self, container: BoxId, paragraph: &'t Paragraph, height: Option<Real<'t>>) -> Extent<'t> {
+        let own = |index: usize| self.contribution(paragraph.items[index].source, height);
+        let narrow = Measured::new(self, container, paragraph, Real::ZERO, |index| own(index).min);
+        let may_split = paragraph.items.iter().any(|item| breaks_anywhere(self.style(item.source)));
+        let mut extent = Extent::default();
+        let (mut start, mut pen) = (0, -narrow.indent);
+        for end in &paragraph.breaks {
+            let inner = may_split.then(|| narrow.breaks_within(start..end.at, breaks_anywhere));
+            for end in inner.into_iter().flatten().chain([end.clone()]) {
+                extent.min = extent.min.max(narrow.ink_end(&end) - pen);
+                pen = narrow.pen(end.at);
+            }
+            start = end.at;
+        }
+
+        let has_atomics = paragraph.items.iter().any(|item| item.kind == ItemKind::Atomic);
+        let wide = if has_atomics {
+            Measured::new(self, container, paragraph, Real::ZERO, |index| own(index).max)
+        } else {
+            narrow
+        };
+        let mut floats = paragraph.items.iter().enumerate().filter(|(_, item)| item.kind == ItemKind::Float).peekable();
+        pen = -wide.indent;
+        for end in paragraph.breaks.iter().filter(|end| matches!(end.kind, BreakKind::Forced | BreakKind::End)) {
+            let mut row = FloatRow::default();
+            while let Some((index, item)) = floats.next_if(|(_, item)| item.units.start < end.at) {
+                let (style, float) = (self.style(item.source), own(index));
+                if style.clear != Clear::None {
+                    extent.max = extent.max.max(wide.pen(item.units.start) - pen + row.width());
+                    row.clear(style.clear);
+                }
+                row.add(style.float, float.max);
+                extent.min = extent.min.max(float.min);
+            }
+            extent.max = extent.max.max(wide.ink_end(end) + wide.kept_spaces(end) - pen + row.width());
+            pen = wide.pen(end.at);
+        }
+        Extent { min: extent.min, max: extent.max.max(extent.min) }
+    }
+}

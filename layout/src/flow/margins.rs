@@ -1,0 +1,158 @@
+//! Collapsing margins (CSS 2.1, section 8.3.1).
+//!
+//! Any set of adjoining margins comes down to two numbers, the greatest and the most negative. A box thus needs
+//! two for its top, two for its bottom and two for the margins before it, and a flag for whether they meet.
+
+use boxproof_solver::{Cond, Real};
+use boxproof_style::{Clear, Display};
+
+use super::float::{Floats, Side};
+use crate::context::Context;
+use crate::independent::Container;
+use crate::sizing::{AutoWidth, BoxModel};
+use crate::tree::{BoxId, Contents, ItemKind, Role};
+
+/// A set of adjoining margins.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Margins<'t> {
+    positive: Real<'t>,
+    negative: Real<'t>,
+}
+
+impl<'t> Margins<'t> {
+    pub fn of(margin: Real<'t>) -> Margins<'t> {
+        Margins { positive: margin.max(Real::ZERO), negative: margin.min(Real::ZERO) }
+    }
+
+    pub fn with(self, other: Margins<'t>) -> Margins<'t> {
+        Margins { positive: self.positive.max(other.positive), negative: self.negative.min(other.negative) }
+    }
+
+    /// The one margin that they collapse to.
+    pub fn collapsed(self) -> Real<'t> {
+        self.positive + self.negative
+    }
+
+    /// These margins where `test` holds, and the others elsewhere.
+    pub fn when(self, test: Cond<'t>, otherwise: Margins<'t>) -> Margins<'t> {
+        Margins {
+            positive: test.ite(self.positive, otherwise.positive),
+            negative: test.ite(self.negative, otherwise.negative),
+        }
+    }
+}
+
+/// A look down into a block for the margins that adjoin its top, which settle where it starts.
+pub(super) struct Lookahead<'f, 't> {
+    pub floats: &'f Floats<'t>,
+    /// The last edge above, in the formatting context, and the margins between there and the block.
+    pub edge: Real<'t>,
+    pub before: Margins<'t>,
+    /// How far the block's own clearance pushes it.
+    pub floor: Option<Real<'t>>,
+    /// Whether a float on each side has come since the last edge, so that it moves with the margins.
+    pub adjoining: [Cond<'t>; 2],
+    pub margins: Margins<'t>,
+    /// Whether nothing has yet come between the margins.
+    pub open: Cond<'t>,
+}
+
+impl<'t> Lookahead<'_, 't> {
+    fn add(&mut self, margins: Margins<'t>) {
+        self.margins = self.margins.with(margins).when(self.open, self.margins);
+    }
+
+    /// Whether a box whose top margin is `margins` would have clearance here.
+    fn has_clearance(&self, clear: Clear, margins: Margins<'t>) -> Cond<'t> {
+        let below_earlier = self.floats.clearance(clear).map_or(Cond::FALSE, |clearance| {
+            let hypothetical = self.edge + self.before.with(self.margins).with(margins).collapsed();
+            self.floor.map_or(hypothetical, |floor| floor.max(hypothetical)).lt(clearance)
+        });
+        below_earlier | Cond::any(Side::cleared_by(clear).map(|side| self.adjoining[side as usize]))
+    }
+}
+
+impl<'t> Context<'t> {
+    /// Adds the margins inside a block that adjoin its top. Afterwards `ahead.open` says whether they collapse
+    /// through it.
+    pub(super) fn look_into(&self, container: &Container<'t>, ahead: &mut Lookahead<'_, 't>) {
+        let node = &self.tree[container.id];
+        ahead.open &= container.model.frame.content_origin().y.le(Real::ZERO);
+        let note_float = |ahead: &mut Lookahead<'_, 't>, id: BoxId| {
+            let side = Side::of(self.style(id).float) as usize;
+            ahead.adjoining[side] |= ahead.open;
+        };
+        match &node.contents {
+            Contents::Paragraph(paragraph) if !paragraph.has_content => {
+                let floats = paragraph.items.iter().filter(|item| item.kind == ItemKind::Float);
+                floats.for_each(|item| note_float(ahead, item.source));
+            }
+            Contents::Blocks(children) => {
+                for &child in children {
+                    if ahead.open.is_false() {
+                        return;
+                    } else if self.tree[child].is_floating() {
+                        note_float(ahead, child);
+                    } else if !self.tree[child].is_absolute() {
+                        self.look_at(child, container, ahead);
+                    }
+                }
+            }
+            _ => ahead.open = Cond::FALSE,
+        }
+        if !ahead.open.is_false() {
+            ahead.open &= container.height(Real::ZERO).le(Real::ZERO) & node.marker.is_none().into();
+        }
+    }
+
+    fn look_at(&self, id: BoxId, parent: &Container<'t>, ahead: &mut Lookahead<'_, 't>) {
+        let node = &self.tree[id];
+        let model = self.flow_model(id, parent.inner.width);
+        let top = Margins::of(model.margin.top);
+        if node.style.clear != Clear::None {
+            ahead.open &= !ahead.has_clearance(node.style.clear, top);
+        }
+        ahead.add(top);
+        if node.is_independent() || matches!(&node.contents, Contents::Paragraph(paragraph) if paragraph.has_content) {
+            ahead.open = Cond::FALSE;
+        } else if !ahead.open.is_false() {
+            self.look_into(&self.container(id, self.input(id, &model, parent.inner, AutoWidth::Fill)), ahead);
+            ahead.add(Margins::of(model.margin.bottom));
+        }
+    }
+
+    /// The box model of a block in flow. In quirks mode, default margins vanish at the top of the body and at both
+    /// ends of a table cell (HTML, section 15.3.9).
+    pub(super) fn flow_model(&self, id: BoxId, basis: Real<'t>) -> BoxModel<'t> {
+        let mut model = self.box_model(id, basis);
+        if self.in_quirks_mode() {
+            let (top, bottom) = self.style(id).quirky_margins;
+            if top && self.touches_quirky_edge(id, true) {
+                model.margin.top = Real::ZERO;
+            }
+            if bottom && self.touches_quirky_edge(id, false) {
+                model.margin.bottom = Real::ZERO;
+            }
+        }
+        model
+    }
+
+    fn touches_quirky_edge(&self, id: BoxId, top: bool) -> bool {
+        let Some(parent) = self.tree[id].parent else { return false };
+        let node = &self.tree[parent];
+        let Contents::Blocks(children) = &node.contents else { return false };
+        let is_empty = |id: BoxId| matches!(&self.tree[id].contents, Contents::Paragraph(lines) if !lines.has_content);
+        let mut in_flow = children
+            .iter()
+            .copied()
+            .filter(|&child| self.tree[child].is_in_flow() && (child == id || !is_empty(child)));
+        if (if top { in_flow.next() } else { in_flow.next_back() }) != Some(id) {
+            return false;
+        }
+        let frame = self.frame(parent, Real::whole(100)).total();
+        let is_open = !node.is_independent() && (if top { frame.top } else { frame.bottom }).is_zero();
+        node.style.display == Display::TableCell
+            || (top && node.role == Role::Body)
+            || (is_open && self.touches_quirky_edge(parent, top))
+    }
+}

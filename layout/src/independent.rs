@@ -1,0 +1,338 @@
+//! Lays out a box that starts a formatting context of its own, and finishes the fragment of any box.
+
+use boxproof_solver::{Real, Var};
+use boxproof_style::{Align, Direction, Display, Position, ScrollbarGutter, Size};
+
+use crate::context::{Context, cached};
+use crate::fragment::{Alternative, Child, Fragment, Frame, Kind, Offset, Rect};
+use crate::positioned::{Absolute, StaticPosition};
+use crate::sizing::{BoxModel, ContainingBlock, GUTTER, Limits};
+use crate::tree::{BoxId, Contents, Origin, Role};
+
+/// What decides the height of a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Height<'t> {
+    /// Its own `height`, its limits and its content.
+    Styled,
+    /// Its content alone.
+    Content,
+    /// Its container has set the border box to this. Percentages inside may refer to it if it is `definite`.
+    Imposed { height: Real<'t>, definite: bool },
+}
+
+/// Everything outside a box that its layout depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Input<'t> {
+    pub containing: ContainingBlock<'t>,
+    /// The used width of the border box.
+    pub width: Real<'t>,
+    pub height: Height<'t>,
+}
+
+/// From the top of the border box.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Baselines<'t> {
+    pub first: Option<Real<'t>>,
+    pub last: Option<Real<'t>>,
+    /// The one that an inline block around it would use.
+    pub inline_block: Option<Real<'t>>,
+}
+
+impl<'t> Baselines<'t> {
+    pub fn all(baseline: Option<Real<'t>>) -> Baselines<'t> {
+        Baselines { first: baseline, last: baseline, inline_block: baseline }
+    }
+
+    pub fn lowered(self, by: Real<'t>) -> Baselines<'t> {
+        let lower = |baseline: Option<Real<'t>>| baseline.map(|baseline| baseline + by);
+        Baselines { first: lower(self.first), last: lower(self.last), inline_block: lower(self.inline_block) }
+    }
+}
+
+/// A box that has been laid out, but not placed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Laid<'t> {
+    pub fragment: &'t Fragment<'t>,
+    /// The size of the border box before any transform, which is what takes up room.
+    pub width: Real<'t>,
+    pub height: Real<'t>,
+    /// How far a transform moves the fragment's corner.
+    pub shift: Offset<'t>,
+    pub baselines: Baselines<'t>,
+    /// The absolutely positioned boxes in it whose containing block is further out.
+    pub absolutes: &'t [Absolute<'t>],
+}
+
+/// What a formatting context has made of a box's content. Offsets are from the corner of its border box.
+#[derive(Default)]
+pub(crate) struct Content<'t> {
+    /// The height of the content box that would just hold it.
+    pub height: Real<'t>,
+    /// The children, if they are the same everywhere.
+    pub children: Vec<Child<'t>>,
+    /// Otherwise, their alternatives.
+    pub alternatives: Vec<Alternative<'t>>,
+    pub hoisted: Vec<Child<'t>>,
+    pub absolutes: Vec<Absolute<'t>>,
+    pub baselines: Baselines<'t>,
+    /// An unknown that the arrangement of the content depended on.
+    pub doubt: Option<Var>,
+}
+
+/// A box whose width is settled and whose content is about to be laid out.
+#[derive(Clone, Copy)]
+pub(crate) struct Container<'t> {
+    pub id: BoxId,
+    pub model: BoxModel<'t>,
+    /// The width of the border box.
+    pub width: Real<'t>,
+    /// Of the border box.
+    pub heights: Limits<'t>,
+    /// Its content box, as the containing block of its children.
+    pub inner: ContainingBlock<'t>,
+    /// Whether its preferred height comes from an aspect ratio, and yields to higher content.
+    pub grows_with_content: bool,
+    pub doubt: Option<Var>,
+}
+
+impl<'t> Container<'t> {
+    /// The height of the border box around content of the given height.
+    pub fn height(&self, content: Real<'t>) -> Real<'t> {
+        let natural = content + self.model.frame.vertical();
+        self.heights.clamp(match self.heights.preferred {
+            Some(preferred) if self.grows_with_content => preferred.max(natural),
+            Some(preferred) => preferred,
+            None => natural,
+        })
+    }
+}
+
+impl<'t> Context<'t> {
+    pub fn layout_window(&self) -> (&'t Fragment<'t>, Rect<'t>) {
+        let window = self.window;
+        let mut viewport = Rect::new(Offset::default(), window.width, window.height);
+        let gutter = self.tree.root().map_or(ScrollbarGutter::Auto, |root| self.style(root).scrollbar_gutter);
+        viewport.right -= if gutter == ScrollbarGutter::Auto { self.px(window.scrollbar.into()) } else { GUTTER };
+        viewport.left += if gutter == ScrollbarGutter::StableBothEdges { GUTTER } else { Real::ZERO };
+        let mut frame = Frame::NONE;
+        (frame.border.left, frame.border.right) = (viewport.left, window.width - viewport.right);
+        let container = Container {
+            id: BoxId::WINDOW,
+            model: BoxModel { margin: crate::fragment::NO_SIDES, frame },
+            width: window.width,
+            heights: Limits { preferred: Some(window.height), min: Real::ZERO, max: None },
+            inner: ContainingBlock { width: viewport.width().non_negative(), height: Some(window.height) },
+            grows_with_content: false,
+            doubt: None,
+        };
+        let content = self.layout_flow_root(&container);
+        let fragment = *self.finish(&container, window.height, content).fragment;
+        (self.alloc(Fragment { kind: Kind::Window, frame: &Frame::NONE, ..fragment }), viewport)
+    }
+
+    /// Lays out a box that nothing outside reaches into.
+    pub fn layout(&self, id: BoxId, input: Input<'t>) -> Laid<'t> {
+        cached(&self.layouts, (id, input), || {
+            let container = self.container(id, input);
+            let content = match &self.tree[id].contents {
+                Contents::Table(table) => return self.layout_table(&container, table),
+                Contents::Replaced(replaced) => {
+                    let frame = &container.model.frame;
+                    let height = self.natural_height(id, replaced, container.width, frame);
+                    let baseline = self.control_baseline(id, replaced, container.height(height), frame);
+                    Content { height, baselines: Baselines::all(baseline), ..Content::default() }
+                }
+                _ => self.layout_flow_root(&container),
+            };
+            let height = container.height(self.contained_height(id).unwrap_or(content.height));
+            let content = self.align_content(&container, height, content);
+            self.finish(&container, height, content)
+        })
+    }
+
+    /// The height that stands in for the content's under size containment.
+    pub fn contained_height(&self, id: BoxId) -> Option<Real<'t>> {
+        let style = self.style(id);
+        let height =
+            || style.contain_intrinsic_height.as_ref().map_or(Real::ZERO, |height| self.resolve(height, Real::ZERO));
+        style.containment().block_size.then(height)
+    }
+
+    /// Settles everything about a box that does not depend on its content. If an unknown bears on it, the content
+    /// is laid out for the nominal values and the box is in doubt.
+    pub fn container(&self, id: BoxId, input: Input<'t>) -> Container<'t> {
+        let node = &self.tree[id];
+        let own = node.unsupported.as_ref().map(|reason| self.doubt(reason));
+        let doubt = own.or(input.width.unknown());
+        let (basis, width) = (input.containing.width, input.width);
+        let model = self.box_model(id, basis);
+        let doubt = doubt.or_else(|| model.frame.horizontal().unknown());
+        let free = Limits { preferred: None, min: model.frame.vertical(), max: None };
+        let mut heights = match input.height {
+            Height::Styled if node.style.display != Display::TableCell => {
+                self.heights(id, &model, input.containing.height)
+            }
+            Height::Styled | Height::Content => free,
+            Height::Imposed { height, .. } => Limits { preferred: Some(height), ..free },
+        };
+        let mut grows_with_content = false;
+        if heights.preferred.is_none() && !node.is_replaced() && input.height == Height::Styled {
+            heights.preferred = self.aspect_ratio(id, &model.frame).map(|ratio| ratio.height(width));
+            grows_with_content = node.style.min_height == Size::Auto && !node.is_scroll_container();
+            if self.in_quirks_mode() && matches!(node.role, Role::Root | Role::Body) && node.is_in_flow() {
+                // The Quirks Mode standard, sections 3.6 and 3.7: these two fill the window.
+                let fill = input.containing.height.map(|height| height - model.vertical_margins());
+                heights.min = heights.min.max(fill.unwrap_or_default());
+            }
+        }
+        let definite = heights.definite().filter(|_| !matches!(input.height, Height::Imposed { definite: false, .. }));
+        let inner = ContainingBlock {
+            width: (width - model.frame.horizontal()).non_negative().nominal(),
+            height: self.percentage_basis(id, definite, &model.frame, input.containing.height),
+        };
+        Container { id, model, width, heights, inner, grows_with_content, doubt }
+    }
+
+    /// What the percentage heights of a box's children refer to, given the `height` of its border box if definite.
+    pub fn percentage_basis(
+        &self,
+        id: BoxId,
+        height: Option<Real<'t>>,
+        frame: &Frame<'t>,
+        outer: Option<Real<'t>>,
+    ) -> Option<Real<'t>> {
+        let node = &self.tree[id];
+        let is_block = matches!(node.contents, Contents::Blocks(_) | Contents::Paragraph(_));
+        let passes_on = match node.origin {
+            _ if node.is_item() || node.is_absolute() || node.style.display == Display::TableCell => false,
+            Origin::Anonymous => is_block,
+            _ => is_block && self.in_quirks_mode(),
+        };
+        match height {
+            Some(height) => Some((height - frame.vertical()).non_negative()),
+            None if passes_on && matches!(node.role, Role::Root | Role::Body) => outer.map(|outer| {
+                (outer - frame.vertical() - self.box_model(id, Real::ZERO).vertical_margins()).non_negative()
+            }),
+            None => outer.filter(|_| passes_on),
+        }
+    }
+
+    /// Moves the content of a button, or of a block with `align-content`, within the room that is left.
+    fn align_content(&self, container: &Container<'t>, height: Real<'t>, content: Content<'t>) -> Content<'t> {
+        let node = &self.tree[container.id];
+        let free = || (height - container.model.frame.vertical() - content.height).non_negative();
+        let by = match (&node.contents, node.style.align_content.keyword) {
+            (Contents::Blocks(_) | Contents::Paragraph(_), keyword) => match keyword {
+                Align::Center | Align::SpaceAround | Align::SpaceEvenly => free().half(),
+                Align::End | Align::FlexEnd => free(),
+                Align::Normal if node.role == Role::Button => free().half(),
+                _ => Real::ZERO,
+            },
+            _ => Real::ZERO,
+        };
+        self.lower(content, by)
+    }
+
+    /// The same content further down.
+    pub fn lower(&self, mut content: Content<'t>, by: Real<'t>) -> Content<'t> {
+        if by.is_zero() {
+            return content;
+        }
+        let by = Offset { x: Real::ZERO, y: by };
+        let moved = |child: &Child<'t>| Child { offset: child.offset + by, ..*child };
+        content.children.iter_mut().chain(&mut content.hoisted).for_each(|child| *child = moved(child));
+        for alternative in &mut content.alternatives {
+            alternative.children = self.bump.alloc_slice_fill_iter(alternative.children.iter().map(moved));
+        }
+        content.absolutes.iter_mut().for_each(|absolute| *absolute = absolute.translated(by));
+        content.baselines = content.baselines.lowered(by.y);
+        content
+    }
+
+    /// Places a laid-out box with the corner of its border box at `offset`, and takes over its absolutes.
+    pub fn place(&self, laid: &Laid<'t>, offset: Offset<'t>, absolutes: &mut Vec<Absolute<'t>>) -> Child<'t> {
+        absolutes.extend(laid.absolutes.iter().map(|absolute| absolute.translated(offset)));
+        Child::new(offset + laid.shift, laid.fragment)
+    }
+
+    /// Notes an absolutely positioned child of a container, and returns the anchor to put in its place.
+    pub fn defer(&self, id: BoxId, position: StaticPosition<'t>, absolutes: &mut Vec<Absolute<'t>>) -> Child<'t> {
+        absolutes.push(Absolute { id, position, containing: None });
+        self.anchor(id)
+    }
+
+    pub fn anchor(&self, id: BoxId) -> Child<'t> {
+        Child::new(Offset::default(), self.alloc(Fragment::leaf(Kind::Anchor, id, Real::ZERO, Real::ZERO)))
+    }
+
+    /// The direction of a box's content. The window's is that of the body, or else of the root.
+    pub fn direction(&self, id: BoxId) -> Direction {
+        if id == BoxId::WINDOW { self.tree.direction } else { self.style(id).direction }
+    }
+
+    /// Makes the fragment of a box, and lays out the absolutely positioned boxes that it contains.
+    pub fn finish(&self, container: &Container<'t>, height: Real<'t>, mut content: Content<'t>) -> Laid<'t> {
+        let Container { id, width, model, .. } = *container;
+        let node = &self.tree[id];
+        let doubt = container.doubt.or(content.doubt);
+        let unsure = |guess: Real<'t>| doubt.map_or(guess, |doubt| self.unsure(guess, doubt).non_negative());
+        let is_settled =
+            node.unsupported.is_none() && container.heights.preferred.is_some() && !container.grows_with_content;
+        let height = if is_settled { height } else { unsure(height) };
+        let width = if node.unsupported.is_some() { unsure(width) } else { width };
+
+        let padding_box = Rect::new(Offset::default(), width, height).inset(&model.frame.border);
+        let contains = |position| {
+            let own = |id: &BoxId| match position {
+                Position::Fixed => self.tree[*id].role != Role::Root && self.style(*id).contains_fixed(),
+                _ => self.style(*id).contains_absolute(),
+            };
+            id == BoxId::WINDOW || own(&id) || node.splits.iter().any(own)
+        };
+        let mut escaping = Vec::new();
+        let mut waiting = std::collections::VecDeque::from(content.absolutes);
+        while let Some(absolute) = waiting.pop_front() {
+            if absolute.containing.is_some() || contains(self.style(absolute.id).position) {
+                let mut inner = Vec::new();
+                let containing = absolute.containing.unwrap_or(padding_box);
+                content.hoisted.push(self.layout_absolute(&absolute, containing, self.direction(id), &mut inner));
+                waiting.extend(inner);
+            } else {
+                let origin = absolute.position.origin;
+                let origin = doubt.map_or(origin, |doubt| Offset {
+                    x: self.unsure(origin.x, doubt),
+                    y: self.unsure(origin.y, doubt),
+                });
+                escaping.push(Absolute { position: StaticPosition { origin, ..absolute.position }, ..absolute });
+            }
+        }
+
+        let fragment = Fragment {
+            frame: self.shared_frame(model.frame),
+            content: if content.alternatives.is_empty() {
+                self.always(&content.children)
+            } else {
+                self.slice(&content.alternatives)
+            },
+            hoisted: self.slice(&content.hoisted),
+            doubt,
+            ..Fragment::leaf(Kind::Block, id, width, height)
+        };
+        let (shift, fragment) = self.transform(self.alloc(fragment));
+        let mut baselines = if node.style.containment().layout { Baselines::default() } else { content.baselines };
+        if let Some(doubt) = doubt {
+            let unsure = |baseline: Option<Real<'t>>| baseline.map(|baseline| self.unsure(baseline, doubt));
+            baselines = Baselines {
+                first: unsure(baselines.first),
+                last: unsure(baselines.last),
+                inline_block: unsure(baselines.inline_block),
+            };
+        }
+        let is_block =
+            matches!(node.contents, Contents::Blocks(_) | Contents::Paragraph(_)) && node.role != Role::Button;
+        if is_block && node.is_scroll_container() {
+            baselines.inline_block = Some(height + model.margin.bottom);
+        }
+        Laid { fragment, width, height, shift, baselines, absolutes: self.slice(&escaping) }
+    }
+}

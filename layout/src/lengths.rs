@@ -1,0 +1,141 @@
+//! Turns computed lengths into terms, and rounds them as Chromium does.
+//!
+//! A length that is the same in every window is snapped to 1/64 px. One that depends on the window or on a
+//! percentage never is, *even when the window is fixed*, so that one rendering is exactly a point of the symbolic one.
+
+use std::cell::Cell;
+
+use boxproof_solver::{Rational, Real, Terms};
+use boxproof_style::{Expr, Length, Viewport};
+
+/// The largest length that Chromium's layout units hold.
+const LARGEST: f64 = 33_554_428.0;
+
+/// The parameters of a rendering.
+#[derive(Clone, Copy, Debug)]
+pub struct Window<'t> {
+    /// The width of the window, scrollbar included.
+    pub width: Real<'t>,
+    /// The height of the window.
+    pub height: Real<'t>,
+    /// The browser's default font size.
+    pub font_size: u32,
+    /// The width that a vertical scrollbar takes from the page.
+    pub scrollbar: u32,
+}
+
+/// Evaluates lengths in one window.
+pub struct Lengths<'t> {
+    /// The graph that the terms are built in.
+    pub terms: &'t Terms,
+    /// The window.
+    pub window: Window<'t>,
+    used_font_size: Cell<bool>,
+}
+
+impl<'t> Lengths<'t> {
+    pub(crate) fn new(terms: &'t Terms, window: Window<'t>) -> Lengths<'t> {
+        Lengths { terms, window, used_font_size: Cell::new(false) }
+    }
+
+    /// Whether anything evaluated so far depends on the default font size. If not, it holds for every font size.
+    pub fn used_font_size(&self) -> bool {
+        self.used_font_size.get()
+    }
+
+    /// `px` rounded towards zero to 1/64.
+    pub fn px(&self, px: f64) -> Real<'t> {
+        Real::sixty_fourths((px.clamp(-LARGEST, LARGEST) * 64.0) as i32).within(self.terms)
+    }
+
+    /// `px` to the nearest 1/4096, for the advances of glyphs.
+    pub(crate) fn fine(&self, px: f64) -> Real<'t> {
+        Real::fine((px.clamp(-LARGEST, LARGEST) * 4096.0).round() as i64).within(self.terms)
+    }
+
+    /// The value of a length that does not depend on the window or on a percentage, before any rounding.
+    pub(crate) fn fixed(&self, length: &Length) -> Option<f32> {
+        match length {
+            Length::Px(px) => Some(*px),
+            Length::Percent(_) => None,
+            Length::Expr(_) if length.has_percent() || length.depends_on_viewport() => None,
+            Length::Expr(_) => {
+                self.used_font_size.set(self.used_font_size.get() || length.depends_on_font_size());
+                Some(length.px(Viewport { width: 0.0, height: 0.0, font_size: self.window.font_size as f32 }, 0.0))
+            }
+        }
+    }
+
+    /// The length, with percentages of `basis`.
+    pub fn resolve(&self, length: &Length, basis: Real<'t>) -> Real<'t> {
+        // Products such as 0.7 × 20 fall just short of the whole number that they mean.
+        let snapped = |px: f32| self.px(f64::from(px) * (1.0 + 2e-7));
+        if let Some(px) = self.fixed(length) {
+            return snapped(px);
+        }
+        let hundredths = |of: Real<'t>, count: f32| match count {
+            0.0 => Real::ZERO,
+            100.0 => of,
+            _ => of.within(self.terms) * Rational::approximate(f64::from(count) / 100.0),
+        };
+        match length {
+            Length::Px(px) => snapped(*px),
+            Length::Percent(percent) => hundredths(basis, *percent),
+            Length::Expr(expr) => match &**expr {
+                Expr::Linear(leaf) => {
+                    self.used_font_size.set(self.used_font_size.get() || leaf.font != 0.0);
+                    snapped(leaf.px + leaf.font * self.window.font_size as f32)
+                        + hundredths(self.window.width, leaf.vw)
+                        + hundredths(self.window.height, leaf.vh)
+                        + hundredths(basis, leaf.percent.unwrap_or(0.0))
+                }
+                Expr::Keyword(size) => snapped(size.px(self.window.font_size as f32)),
+                Expr::Sum(a, b) => self.resolve(a, basis) + self.resolve(b, basis),
+                Expr::Scale(factor, a) => self.resolve(a, basis) * ratio(*factor),
+                Expr::Min(a, b) => self.resolve(a, basis).min(self.resolve(b, basis)),
+                Expr::Max(a, b) => self.resolve(a, basis).max(self.resolve(b, basis)),
+            },
+        }
+    }
+
+    /// The length, unless it needs a percentage basis that there is not.
+    pub(crate) fn definite(&self, length: &Length, basis: Option<Real<'t>>) -> Option<Real<'t>> {
+        basis.or((!length.has_percent()).then_some(Real::ZERO)).map(|basis| self.resolve(length, basis))
+    }
+
+    /// A border width: whole pixels, and at least one unless it is zero.
+    pub(crate) fn border(&self, width: &Length) -> Real<'t> {
+        match self.fixed(width) {
+            Some(px) if px > 0.0 => self.px(f64::from((px * (1.0 + 2e-7)).floor().max(1.0))),
+            Some(_) => Real::ZERO,
+            None => {
+                let width = self.resolve(width, Real::ZERO);
+                width.gt(Real::ZERO).ite(self.floor(width).max(Real::whole(1)), Real::ZERO)
+            }
+        }
+    }
+
+    /// The greatest whole number that is at most `value`: a staircase, if the value varies.
+    pub(crate) fn floor(&self, value: Real<'t>) -> Real<'t> {
+        /// Past this many steps a staircase costs more than it is worth, and no window has a use for it.
+        const MOST_STEPS: f64 = 4096.0;
+        if let Some(constant) = value.as_constant() {
+            return self.terms.constant(constant.floor());
+        }
+        let nominal = value.nominal();
+        let (low, high) = nominal.tight_bounds();
+        if high - low > MOST_STEPS {
+            return value;
+        }
+        self.terms.explore(|path| path.floor(nominal)).merge(|floor| self.terms.constant(floor.clone()))
+            + (value - nominal)
+    }
+}
+
+/// A factor that CSS gives as a decimal, as the simple fraction that it stands for.
+pub(crate) fn ratio(factor: f32) -> Rational {
+    Rational::approximate(f64::from(factor))
+}
+
+/// How far content may exceed its room and still fit. Browsers round each item down; the model keeps exact sums.
+pub(crate) const TOLERANCE: Real<'static> = Real::sixty_fourths(1);

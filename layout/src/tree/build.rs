@@ -1,0 +1,258 @@
+//! Walks the styled DOM and makes a box for each element and text node.
+
+use std::sync::Arc;
+
+use boxproof_style::{
+    ComputedStyle, Content, ContentVisibility, Display, Document, Element, NodeId, Overflow, Pseudo, Styles,
+};
+
+use super::counters::Counters;
+use super::{BoxId, BoxNode, BoxTree, Contents, Origin, Role};
+
+pub(super) struct Builder<'d> {
+    pub document: &'d Document,
+    pub styles: &'d Styles,
+    pub nodes: Vec<BoxNode>,
+    pub counters: Counters,
+    pub quote_depth: usize,
+    /// The style of a `::first-letter` whose letter has not come yet.
+    pub first_letter: Option<Arc<ComputedStyle>>,
+}
+
+pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
+    let mut builder = Builder {
+        document,
+        styles: &styles,
+        nodes: Vec::new(),
+        counters: Counters::default(),
+        quote_depth: 0,
+        first_letter: None,
+    };
+    let html = document.dom.root();
+    let window = ComputedStyle { display: Display::FlowRoot, ..ComputedStyle::default() };
+    builder.push(Arc::new(window), Origin::Anonymous, html, Contents::Blocks(Vec::new()));
+    let mut boxes = Vec::new();
+    builder.element(html, &mut boxes);
+    builder.adopt(BoxId::WINDOW, &boxes);
+    let root = boxes.first().copied();
+    builder.node_mut(BoxId::WINDOW).contents = Contents::Blocks(boxes);
+    if let Some(root) = root {
+        builder.propagate_overflow(root);
+    }
+    let nodes = builder.nodes;
+    let principal = nodes.iter().find(|node| node.role == Role::Body).or(nodes.get(1)).unwrap_or(&nodes[0]);
+    let direction = principal.style.direction;
+    BoxTree { nodes, root, styles, direction, quirks_mode: document.dom.quirks_mode }
+}
+
+impl Builder<'_> {
+    pub fn node(&self, id: BoxId) -> &BoxNode {
+        &self.nodes[id.index()]
+    }
+
+    pub fn node_mut(&mut self, id: BoxId) -> &mut BoxNode {
+        &mut self.nodes[id.index()]
+    }
+
+    pub fn push(&mut self, style: Arc<ComputedStyle>, origin: Origin, element: NodeId, contents: Contents) -> BoxId {
+        let id = BoxId(self.nodes.len() as u32);
+        let sizes = [&style.width, &style.min_width, &style.max_width, &style.height]
+            .into_iter()
+            .filter_map(|size| size.length());
+        let edges = [&style.margin.left, &style.margin.right]
+            .into_iter()
+            .flatten()
+            .chain([&style.padding.left, &style.padding.right]);
+        let follows_window = sizes.chain(edges).chain([&style.font_size]).any(|length| length.depends_on_viewport());
+        self.nodes.push(BoxNode {
+            style,
+            origin,
+            element,
+            parent: None,
+            order: id.0,
+            overflow: (Overflow::Visible, Overflow::Visible),
+            contents,
+            marker: None,
+            splits: Vec::new(),
+            role: Role::Plain,
+            follows_window,
+            unsupported: None,
+        });
+        id
+    }
+
+    /// A new box in `parent` that inherits its style and is to hold `first`.
+    pub fn anonymous(&mut self, parent: BoxId, display: Display, first: BoxId) -> BoxId {
+        let outer = self.node(parent);
+        let mut style = outer.style.anonymous_child(display);
+        style.unicode_bidi = outer.style.unicode_bidi;
+        style.text_overflow = outer.style.text_overflow;
+        let id = self.push(Arc::new(style), Origin::Anonymous, outer.element, Contents::Blocks(Vec::new()));
+        self.node_mut(id).order = self.node(first).order;
+        self.node_mut(id).parent = Some(parent);
+        id
+    }
+
+    pub fn adopt(&mut self, parent: BoxId, children: &[BoxId]) {
+        for &child in children {
+            self.node_mut(child).parent = Some(parent);
+            self.node_mut(parent).follows_window |= self.node(child).follows_window;
+        }
+    }
+
+    /// Appends the boxes of an element: none, its principal box, or for `display: contents` those of its children.
+    fn element(&mut self, node: NodeId, boxes: &mut Vec<BoxId>) {
+        let (Some(element), Some(style)) = (self.document.dom.element(node), self.styles.get(node)) else { return };
+        if style.display == Display::None {
+            return;
+        }
+        self.counters.update(style, Some((&self.document.dom, node)));
+        if style.display == Display::Contents {
+            if !is_never_a_container(element) {
+                self.children(node, style, boxes);
+            }
+            return;
+        }
+        let id = self.push(style.clone(), Origin::Element, node, Contents::Blocks(Vec::new()));
+        boxes.push(id);
+        self.node_mut(id).role = self.role(node, element);
+        if element.is("br") || element.is("wbr") {
+            self.first_letter = None;
+            self.node_mut(id).contents = if element.is("br") { Contents::LineBreak } else { Contents::WordBreak };
+        } else if self.build_replaced(id, element) {
+            self.first_letter.take_if(|_| self.nodes[id.index()].is_in_flow());
+        } else {
+            if matches!(self.node(id).role, Role::Button | Role::Fieldset) {
+                self.make_atomic(id);
+            }
+            self.container(id, |builder, children| builder.children(node, style, children));
+        }
+        self.note_unsupported(id);
+    }
+
+    fn role(&self, node: NodeId, element: &Element) -> Role {
+        let dom = &self.document.dom;
+        match element.tag() {
+            _ if node == dom.root() => Role::Root,
+            _ if !element.is_html() => Role::Plain,
+            "body" if dom.parent(node) == Some(dom.root()) => Role::Body,
+            "button" => Role::Button,
+            "fieldset" => Role::Fieldset,
+            _ => Role::Plain,
+        }
+    }
+
+    /// Controls and replaced elements are one box whatever their `display` says of their inside.
+    pub fn make_atomic(&mut self, id: BoxId) {
+        let node = self.node_mut(id);
+        let keeps_inside = !node.is_replaced() && node.style.display.is_flex_or_grid();
+        let display = match node.style.display {
+            _ if keeps_inside => return,
+            Display::InlineBlock | Display::Block => return,
+            display if display.is_inline_level() => Display::InlineBlock,
+            display if node.is_replaced() && display.blockified() == Display::Block && display != Display::Block => {
+                Display::InlineBlock
+            }
+            _ => Display::Block,
+        };
+        Arc::make_mut(&mut node.style).display = display;
+    }
+
+    /// Gives `id` the boxes that `fill` makes, arranged as its `display` demands.
+    pub fn container(&mut self, id: BoxId, fill: impl FnOnce(&mut Self, &mut Vec<BoxId>)) {
+        let node = self.node(id);
+        let (element, display, own) = (node.element, node.style.display, node.origin == Origin::Element);
+        // An outer `::first-letter` reaches into blocks and inline boxes, passes floats by, and ends at anything else.
+        let mut suspended = None;
+        if !node.is_in_flow() {
+            suspended = Some(self.first_letter.take());
+        } else if !matches!(display, Display::Block | Display::ListItem | Display::FlowRoot | Display::Inline) {
+            self.first_letter = None;
+        }
+        let starts_letter = own && display != Display::Inline && !display.is_flex_or_grid();
+        if let Some(style) = self.styles.pseudo(element, Pseudo::FirstLetter).filter(|_| starts_letter) {
+            self.first_letter = Some(style.clone());
+            suspended.get_or_insert(None);
+        }
+        let mut children = Vec::new();
+        if display == Display::ListItem {
+            self.marker(id, &mut children);
+        }
+        if self.node(id).style.content_visibility != ContentVisibility::Hidden || display == Display::Inline {
+            fill(self, &mut children);
+        }
+        if let Some(outer) = suspended {
+            self.first_letter = outer;
+        }
+        self.arrange(id, children);
+    }
+
+    fn children(&mut self, node: NodeId, style: &Arc<ComputedStyle>, boxes: &mut Vec<BoxId>) {
+        self.counters.enter();
+        self.pseudo_element(node, Pseudo::Before, boxes);
+        for &child in self.document.dom.flat_children(node) {
+            match self.document.dom.text(child) {
+                Some(text) => self.text(text, Some(child), node, style, boxes),
+                None => self.element(child, boxes),
+            }
+        }
+        self.pseudo_element(node, Pseudo::After, boxes);
+        self.counters.leave();
+    }
+
+    /// CSS Overflow 3, section 3.3: the root's `overflow`, or else the body's, is the window's.
+    fn propagate_overflow(&mut self, root: BoxId) {
+        const VISIBLE: (Overflow, Overflow) = (Overflow::Visible, Overflow::Visible);
+        let contained = |node: &BoxNode| node.style.containment() != boxproof_style::Contain::default();
+        let body = self.nodes.iter().position(|node| node.role == Role::Body && !contained(node));
+        let source = match body {
+            Some(body) if self.node(root).overflow == VISIBLE && !contained(self.node(root)) => body,
+            _ => root.index(),
+        };
+        self.nodes[0].overflow = std::mem::replace(&mut self.nodes[source].overflow, VISIBLE);
+    }
+
+    /// Invariant: whatever could move a box and is not modelled is named, never ignored.
+    pub fn note_unsupported(&mut self, id: BoxId) {
+        use boxproof_style::Longhand;
+        let node = self.node(id);
+        let style = &node.style;
+        let pseudo = if let Origin::Pseudo(pseudo) = node.origin { Some(pseudo) } else { None };
+        let declared = |longhand: Longhand, pseudo| {
+            let source = self.document.source(self.styles, node.element, pseudo, longhand);
+            source.map_or_else(|| format!("`{}`", longhand.name()), |source| source.to_string())
+        };
+        let is_block_container = matches!(node.contents, Contents::Blocks(_) | Contents::Paragraph(_));
+        let first_line = self.styles.pseudo(node.element, Pseudo::FirstLine).filter(|_| is_block_container);
+        let longhand = match style {
+            _ if style.zoom != 1.0 => Some(Longhand::Zoom),
+            _ if is_block_container && style.column_count.is_some_and(|count| count > 1) => Some(Longhand::ColumnCount),
+            _ if is_block_container && style.column_width.is_some() => Some(Longhand::ColumnWidth),
+            _ if matches!(node.contents, Contents::Flex(_) | Contents::Grid(_)) => Some(Longhand::Display),
+            _ if matches!(style.display, Display::WebkitBox | Display::WebkitInlineBox) => Some(Longhand::Display),
+            _ if style.position == boxproof_style::Position::Sticky => Some(Longhand::Position),
+            _ if node.origin == Origin::Element && matches!(style.content, Content::Items(_)) => {
+                Some(Longhand::Content)
+            }
+            _ => None,
+        };
+        let what = match (style.unsupported.first(), longhand) {
+            (Some(unsupported), _) => unsupported.source.to_string(),
+            (None, Some(longhand)) => declared(longhand, pseudo),
+            (None, None) => match first_line.and_then(|line| super::paragraph::reshapes(style, line)) {
+                Some(longhand) if pseudo.is_none() => declared(longhand, Some(Pseudo::FirstLine)),
+                _ => return,
+            },
+        };
+        self.node_mut(id).unsupported.get_or_insert_with(|| format!("{what} is not modelled").into());
+    }
+}
+
+/// CSS Display 3, appendix B: `display: contents` hides these.
+fn is_never_a_container(element: &Element) -> bool {
+    const TAGS: [&str; 14] = [
+        "br", "wbr", "meter", "progress", "canvas", "embed", "object", "audio", "iframe", "img", "video", "input",
+        "textarea", "select",
+    ];
+    !element.is_html() || TAGS.contains(&element.tag())
+}

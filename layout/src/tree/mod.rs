@@ -1,0 +1,224 @@
+//! The box tree: styled DOM in, boxes out, with anonymous boxes, generated content and shaped text.
+//!
+//! It depends on the values of the media queries alone, so one tree serves every window and font size of a cell.
+
+mod build;
+mod containers;
+mod counters;
+mod generated;
+mod paragraph;
+mod replaced;
+mod table;
+
+use std::sync::Arc;
+
+use boxproof_style::{ComputedStyle, Display, Document, Float, NodeId, Overflow, Pseudo, QuirksMode, Styles};
+
+pub(crate) use paragraph::{Break, BreakKind, Class, Item, ItemKind, Paragraph};
+pub(crate) use replaced::{Control, Replaced};
+pub(crate) use table::{Table, TableCell};
+
+/// A box of a [`BoxTree`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BoxId(u32);
+
+impl BoxId {
+    /// The window, whose child is the box of the root element.
+    pub const WINDOW: BoxId = BoxId(0);
+
+    /// Its place in a table with [`BoxTree::box_count`] entries.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What a box comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// An element.
+    Element,
+    /// A pseudo-element.
+    Pseudo(Pseudo),
+    /// A text node, or (`None`) generated text.
+    Text(Option<NodeId>),
+    /// The rules for anonymous boxes.
+    Anonymous,
+}
+
+/// What is in a box, which decides how it is laid out.
+pub(crate) enum Contents {
+    /// Block-level boxes, floats and absolutely positioned boxes.
+    Blocks(Vec<BoxId>),
+    Paragraph(Box<Paragraph>),
+    Flex(Vec<BoxId>),
+    Grid(Vec<BoxId>),
+    Table(Box<Table>),
+    /// The children of a row, a row group or a column group.
+    TablePart(Vec<BoxId>),
+    Replaced(Replaced),
+    /// The children of an inline box.
+    Inline(Vec<BoxId>),
+    Text(String),
+    LineBreak,
+    WordBreak,
+    /// The disc, circle or square of a list marker.
+    Bullet,
+}
+
+/// One box.
+pub struct BoxNode {
+    /// Its style. Text has the style of its parent element.
+    pub style: Arc<ComputedStyle>,
+    /// What it comes from.
+    pub origin: Origin,
+    /// Its own element, or else the nearest one around it.
+    pub element: NodeId,
+    /// The box that it is in. Anonymous blocks around inline content are between it and the parent's fragment.
+    pub parent: Option<BoxId>,
+    /// Its rank in document order. An anonymous box shares that of its first child.
+    pub order: u32,
+    /// The used `overflow-x` and `overflow-y`: visible where they do not apply, or went to the window.
+    pub overflow: (Overflow, Overflow),
+    pub(crate) contents: Contents,
+    /// The marker of a list item, if it hangs outside.
+    pub(crate) marker: Option<BoxId>,
+    /// For the anonymous block around blocks inside inline boxes: those inline boxes, outermost first.
+    pub(crate) splits: Vec<BoxId>,
+    pub(crate) role: Role,
+    /// Whether a length in it or in a descendant ties its intrinsic widths to the window.
+    pub(crate) follows_window: bool,
+    /// Why the box cannot be trusted, if layout does not model something about it.
+    pub(crate) unsupported: Option<Arc<str>>,
+}
+
+/// What sets a box apart beyond its style.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Plain,
+    Root,
+    Body,
+    Button,
+    Fieldset,
+    Legend,
+    /// A flex or grid item.
+    Item,
+}
+
+impl BoxNode {
+    /// The element whose principal box this is.
+    pub fn own_element(&self) -> Option<NodeId> {
+        (self.origin == Origin::Element).then_some(self.element)
+    }
+
+    fn has_own_style(&self) -> bool {
+        !matches!(self.contents, Contents::Text(_) | Contents::LineBreak | Contents::WordBreak | Contents::Bullet)
+    }
+
+    /// Whether it is absolutely positioned or fixed.
+    pub fn is_absolute(&self) -> bool {
+        self.has_own_style() && self.style.position.is_out_of_flow()
+    }
+
+    /// Whether it floats.
+    pub fn is_floating(&self) -> bool {
+        self.has_own_style() && self.style.float != Float::None && !self.is_absolute() && !self.is_item()
+    }
+
+    /// Whether it is neither floating nor absolutely positioned.
+    pub fn is_in_flow(&self) -> bool {
+        !self.is_absolute() && !self.is_floating()
+    }
+
+    /// Whether it is a flex or grid item.
+    pub fn is_item(&self) -> bool {
+        self.role == Role::Item
+    }
+
+    /// Whether it is an image, a form control or another box whose content is outside CSS.
+    pub fn is_replaced(&self) -> bool {
+        matches!(self.contents, Contents::Replaced(_))
+    }
+
+    /// Whether it is an inline box, which lines cut into pieces.
+    pub fn is_inline_box(&self) -> bool {
+        matches!(self.contents, Contents::Inline(_))
+    }
+
+    /// Whether it takes part in a line.
+    pub fn is_inline_level(&self) -> bool {
+        !self.has_own_style() || self.style.display.is_inline_level()
+    }
+
+    /// Whether it is a scroll container.
+    pub fn is_scroll_container(&self) -> bool {
+        self.overflow.0.is_scrollable() || self.overflow.1.is_scrollable()
+    }
+
+    /// Whether floats and margins stop at its edges (CSS Display 3, section 2.2).
+    pub(crate) fn is_independent(&self) -> bool {
+        let contain = self.style.containment();
+        !matches!(self.contents, Contents::Blocks(_) | Contents::Paragraph(_))
+            || !matches!(self.style.display, Display::Block | Display::ListItem)
+            || !matches!(self.role, Role::Plain | Role::Body)
+            || !self.is_in_flow()
+            || self.is_scroll_container()
+            || contain.layout
+            || contain.paint
+            || self.style.container_type != boxproof_style::ContainerType::Normal
+            || self.style.align_content.keyword != boxproof_style::Align::Normal
+            || self.style.column_count.is_some()
+            || self.style.column_width.is_some()
+    }
+}
+
+/// The boxes of a page within one media cell.
+pub struct BoxTree {
+    nodes: Vec<BoxNode>,
+    root: Option<BoxId>,
+    /// The styles that it was built from.
+    pub styles: Styles,
+    /// The direction of the window, which is the side that it scrolls towards.
+    pub direction: boxproof_style::Direction,
+    pub(crate) quirks_mode: QuirksMode,
+}
+
+impl BoxTree {
+    /// Builds the boxes of a document with the given styles.
+    pub fn new(document: &Document, styles: Styles) -> BoxTree {
+        build::build(document, styles)
+    }
+
+    /// How many boxes there are.
+    pub fn box_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Every box.
+    pub fn ids(&self) -> impl Iterator<Item = BoxId> + use<> {
+        (0..self.nodes.len() as u32).map(BoxId)
+    }
+
+    /// The box and the boxes around it, innermost first.
+    pub fn ancestors(&self, id: BoxId) -> impl Iterator<Item = BoxId> {
+        std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    pub(crate) fn root(&self) -> Option<BoxId> {
+        self.root
+    }
+
+    pub(crate) fn paragraph(&self, container: BoxId) -> &Paragraph {
+        match &self[container].contents {
+            Contents::Paragraph(paragraph) => paragraph,
+            _ => unreachable!("text fragments name the box that holds their paragraph"),
+        }
+    }
+}
+
+impl std::ops::Index<BoxId> for BoxTree {
+    type Output = BoxNode;
+
+    fn index(&self, id: BoxId) -> &BoxNode {
+        &self.nodes[id.index()]
+    }
+}

@@ -1,0 +1,235 @@
+//! Elements whose content is outside CSS: images, embedded documents and form controls.
+
+use std::sync::Arc;
+
+use boxproof_style::{
+    Appearance, Display, Dom, Element, ElementImage, Float, Length, NaturalSize, NodeId, Overflow, QuirksMode, Size,
+};
+
+use super::build::Builder;
+use super::{BoxId, Contents, Origin, Role};
+
+/// What gives a replaced box its natural size.
+pub(crate) enum Replaced {
+    /// With the natural width that `sizes` gives it, if it has one.
+    Image(NaturalSize, Option<Length>),
+    Control(Control, boxproof_text::Font),
+}
+
+/// A form control. Unlike an image, it has a baseline and never a ratio.
+pub(crate) enum Control {
+    /// One line of text, as wide as so many average characters and so many pixels more.
+    Field {
+        characters: u32,
+        extra: f32,
+    },
+    TextArea {
+        columns: u32,
+        rows: u32,
+    },
+    /// One line as wide as the widest of some texts in em, and so many pixels more.
+    Label {
+        em: f32,
+        extra: f32,
+        extra_height: f32,
+    },
+    /// A `select` that shows several options.
+    List {
+        em: f32,
+        rows: u32,
+    },
+    /// A size that does not depend on the font.
+    Fixed {
+        width: f32,
+        height: f32,
+    },
+}
+
+impl Replaced {
+    pub(super) fn image(size: NaturalSize) -> Replaced {
+        Replaced::Image(size, None)
+    }
+
+    pub(super) fn fixed_size(width: f32, height: f32) -> NaturalSize {
+        let ratio = (width > 0.0 && height > 0.0).then(|| width / height);
+        NaturalSize { width: Some(width), height: Some(height), ratio }
+    }
+}
+
+const NO_SIZE: NaturalSize = NaturalSize { width: None, height: None, ratio: None };
+
+/// The side of the icon that Chromium shows for a broken image.
+const BROKEN_ICON: f32 = 16.0;
+
+impl Builder<'_> {
+    /// Fills the box of a replaced element. It returns false for any other element.
+    pub fn build_replaced(&mut self, id: BoxId, element: &Element) -> bool {
+        let node = self.node(id).element;
+        let count = |name: &str, default: u32| {
+            let digits = element.attribute(name).map(|value| value.trim().split(|c: char| !c.is_ascii_digit()).next());
+            digits.flatten().and_then(|digits| digits.parse().ok()).unwrap_or(default)
+        };
+        let positive = |name: &str, default: u32| Some(count(name, default)).filter(|&n| n > 0).unwrap_or(default);
+        let kind = element.attribute("type").unwrap_or_default().to_ascii_lowercase();
+        let control = |control| Replaced::Control(control, self.document.font(&self.node(id).style));
+        let image = || self.document.element_image(self.styles, node);
+        let replaced = match element.tag() {
+            "svg" if element.is_svg() => Replaced::image(NaturalSize::of_svg_element(element)),
+            "math" if !element.is_html() => {
+                let line = element.line;
+                self.node_mut(id).unsupported =
+                    Some(format!("MathML at {}:{line} is not modelled", self.document.url).into());
+                Replaced::image(Replaced::fixed_size(0.0, 0.0))
+            }
+            _ if !element.is_html() => return false,
+            "img" | "input" if element.is("img") || kind == "image" => match image() {
+                ElementImage::Loaded(size) => Replaced::image(size),
+                ElementImage::Fluid { width, ratio } => {
+                    Replaced::Image(NaturalSize { ratio: Some(ratio), ..NO_SIZE }, Some(width))
+                }
+                missing => return self.broken_image(id, element, matches!(missing, ElementImage::Broken)),
+            },
+            "canvas" => Replaced::image(Replaced::fixed_size(count("width", 300) as f32, count("height", 150) as f32)),
+            "video" | "embed" | "object" => match image() {
+                ElementImage::Loaded(size) => Replaced::image(size),
+                _ if element.is("object") && self.falls_back(node, element) => return false,
+                _ => Replaced::image(NO_SIZE),
+            },
+            "iframe" | "audio" => Replaced::image(NO_SIZE),
+            "meter" | "progress" => Replaced::image(NO_SIZE),
+            "textarea" => control(Control::TextArea { columns: positive("cols", 20), rows: positive("rows", 2) }),
+            "select" => {
+                let rows = positive("size", if element.attribute("multiple").is_some() { 4 } else { 1 });
+                control(self.select(id, rows, element.attribute("multiple").is_some()))
+            }
+            "input" => control(match kind.as_str() {
+                "submit" | "reset" | "button" => return self.button(id, element.attribute("value"), &kind),
+                _ => self.input(id, &kind, positive("size", 20)),
+            }),
+            _ => return false,
+        };
+        self.node_mut(id).contents = Contents::Replaced(replaced);
+        self.make_atomic(id);
+        true
+    }
+
+    /// Whether an `object` shows its children because it has nothing to embed.
+    fn falls_back(&self, node: NodeId, element: &Element) -> bool {
+        match element.attribute("data").and_then(|data| self.document.url.join(data).ok()) {
+            Some(url) => self.document.bytes(&url).is_err(),
+            None => {
+                let dom = &self.document.dom;
+                let shown = |&child: &NodeId| dom.text(child).is_none_or(|text| !text.trim().is_empty());
+                dom.children(node).iter().any(shown)
+            }
+        }
+    }
+
+    fn text_width(&self, id: BoxId, text: &str) -> f32 {
+        let style = &self.node(id).style;
+        self.document.font(style).shape(&style.transform_text(text, None), false).advances.iter().sum()
+    }
+
+    fn input(&self, id: BoxId, kind: &str, size: u32) -> Control {
+        let label =
+            |text: &str, extra, extra_height| Control::Label { em: self.text_width(id, text), extra, extra_height };
+        let native = self.node(id).style.appearance != Appearance::None;
+        match kind {
+            "checkbox" | "radio" if native => Control::Fixed { width: 13.0, height: 13.0 },
+            "checkbox" | "radio" => Control::Fixed { width: 0.0, height: 0.0 },
+            "range" => Control::Fixed { width: 129.0, height: 16.0 },
+            "color" => Control::Fixed { width: 44.0, height: 23.0 },
+            "file" => label(&"0".repeat(34), 0.0, 6.0),
+            "date" => label("mm/dd/yyyy", 40.0, 2.0),
+            "time" => label("--:-- --", 35.0, 4.0),
+            "month" => label("September ----", 35.0, 2.0),
+            "week" => label("Week --, ----", 35.0, 2.0),
+            "datetime-local" => label("mm/dd/yyyy, --:-- --", 45.0, 2.0),
+            _ => Control::Field { characters: size, extra: 0.0 },
+        }
+    }
+
+    fn select(&self, id: BoxId, rows: u32, multiple: bool) -> Control {
+        let mut labels = Vec::new();
+        option_labels(&self.document.dom, self.node(id).element, "", &mut labels);
+        let em = labels.iter().map(|label| self.text_width(id, label)).fold(0.0, f32::max);
+        match self.node(id).style.appearance {
+            _ if rows > 1 || multiple => Control::List { em, rows },
+            Appearance::None => Control::Label { em, extra: 0.0, extra_height: 0.0 },
+            _ => Control::Label { em, extra: 20.0, extra_height: 2.0 },
+        }
+    }
+
+    /// An `input` that is a button holds its label as text.
+    fn button(&mut self, id: BoxId, value: Option<&str>, kind: &str) -> bool {
+        let label = match (value, kind) {
+            (Some(value), _) => value,
+            (None, "submit") => "Submit",
+            (None, "reset") => "Reset",
+            (None, _) => "",
+        };
+        self.node_mut(id).role = Role::Button;
+        self.make_atomic(id);
+        let (element, style) = (self.node(id).element, self.node(id).style.clone());
+        // Even without a label it is one line high.
+        let text = Contents::Text(if label.is_empty() { "\u{200b}" } else { label }.to_owned());
+        let label = self.push(style, Origin::Text(None), element, text);
+        self.arrange(id, vec![label]);
+        true
+    }
+
+    /// HTML, section 15.4.2, as Chromium has it: a box of the given size, or else an icon and the alternative text.
+    fn broken_image(&mut self, id: BoxId, element: &Element, has_source: bool) -> bool {
+        let (node, style) = (self.node(id).element, self.node(id).style.clone());
+        let alt = element.attribute("alt").or(element.attribute("title"));
+        let alt = alt.or(element.is("input").then(|| element.attribute("value").unwrap_or("Submit")));
+        let quirks = self.document.dom.quirks_mode == QuirksMode::Quirks;
+        let given = [&style.width, &style.height].map(|size| *size != Size::Auto);
+        let sized = given == [true; 2]
+            || (quirks && given != [false; 2])
+            || (style.aspect_ratio.ratio.is_some() && given != [false; 2]);
+        let no_text = alt.is_none_or(str::is_empty);
+        if (sized && (quirks || no_text)) || (no_text && !has_source) {
+            let side = if sized { BROKEN_ICON } else { 0.0 };
+            self.node_mut(id).contents = Contents::Replaced(Replaced::image(Replaced::fixed_size(side, side)));
+            self.make_atomic(id);
+            return true;
+        }
+        let mut children = Vec::new();
+        if has_source && alt != Some("") {
+            let mut icon = style.anonymous_child(Display::Block);
+            (icon.float, icon.width, icon.height) =
+                (Float::Left, Size::Length(Length::Px(BROKEN_ICON)), Size::Length(Length::Px(BROKEN_ICON)));
+            children.push(self.push(
+                Arc::new(icon),
+                Origin::Anonymous,
+                node,
+                Contents::Replaced(Replaced::image(NO_SIZE)),
+            ));
+        }
+        self.text(alt.unwrap_or_default(), None, node, &style, &mut children);
+        let own = Arc::make_mut(&mut self.node_mut(id).style);
+        (own.overflow_x, own.overflow_y) = (Overflow::Visible, Overflow::Visible);
+        own.display = if own.display.is_inline_level() { Display::InlineBlock } else { Display::FlowRoot };
+        if style.display == Display::Inline {
+            (own.width, own.height) = (Size::Auto, Size::Auto);
+        }
+        own.aspect_ratio.ratio = None;
+        self.arrange(id, children);
+        true
+    }
+}
+
+fn option_labels(dom: &Dom, parent: NodeId, indent: &str, labels: &mut Vec<String>) {
+    for &child in dom.children(parent) {
+        match dom.element(child) {
+            Some(group) if group.is("optgroup") && indent.is_empty() => option_labels(dom, child, "    ", labels),
+            Some(option) if option.is("option") => {
+                let text: String = dom.children(child).iter().filter_map(|&text| dom.text(text)).collect();
+                let label = option.attribute("label").filter(|label| !label.is_empty()).unwrap_or(&text);
+                labels.push(format!("{indent}{}", label.split_ascii_whitespace().collect::<Vec<_>>().join(" ")));
+            }
+            _ => {}
+        }
+    }
+}
