@@ -1,0 +1,44 @@
+//! One file for each command.
+
+mod layout;
+
+use crate::status::Status;
+
+/// The largest window side, in pixels.
+const MOST_PIXELS: f64 = 100_000.0;
+/// The largest font size or scrollbar width, in pixels.
+const MOST_SMALL_PIXELS: u32 = 200;
+
+/// What to do.
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Lay a page out in one window, and print its boxes or draw them
+    Layout(layout::Arguments),
+}
+
+impl Command {
+    /// Does it.
+    pub fn run(self) -> anyhow::Result<Status> {
+        match self {
+            Command::Layout(arguments) => layout::run(&arguments),
+        }
+    }
+}
+
+fn window_side(text: &str) -> Result<f64, String> {
+    let pixels = text.trim().parse().ok().filter(|pixels| (1.0..=MOST_PIXELS).contains(pixels));
+    pixels.ok_or_else(|| format!("expected a number of pixels from 1 to {MOST_PIXELS}"))
+}
+
+fn whole_pixels(text: &str, least: u32) -> Result<u32, String> {
+    let pixels = text.trim().parse().ok().filter(|pixels| (least..=MOST_SMALL_PIXELS).contains(pixels));
+    pixels.ok_or_else(|| format!("expected a whole number of pixels from {least} to {MOST_SMALL_PIXELS}"))
+}
+
+fn font_size(text: &str) -> Result<u32, String> {
+    whole_pixels(text, 1)
+}
+
+fn scrollbar(text: &str) -> Result<u32, String> {
+    whole_pixels(text, 0)
+}

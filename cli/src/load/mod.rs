@@ -1,0 +1,128 @@
+//! What the user names in, loaded documents out.
+
+#[cfg(feature = "http")]
+mod http;
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow, ensure};
+use boxproof_layout::Document;
+use boxproof_layout::style::{Environment, Loader, Url};
+use boxproof_text::Installed;
+
+/// One byte more than a document accepts, so that it refuses a larger file without our reading all of it.
+const MOST_BYTES: u64 = (64 << 20) + 1;
+
+/// The flags that say how pages are loaded.
+#[derive(clap::Args)]
+pub struct Browser {
+    /// Use the fonts in this folder in place of the installed ones
+    #[arg(long, value_name = "DIR")]
+    fonts: Option<PathBuf>,
+    /// What `device-width` and `device-height` see [default: the window]
+    #[arg(long, value_name = "WxH", value_parser = screen)]
+    screen: Option<(f32, f32)>,
+    /// Let local pages download the style sheets, fonts and images that they link to
+    #[arg(long)]
+    network: bool,
+}
+
+fn screen(text: &str) -> Result<(f32, f32), &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side: &f32| side.is_finite() && *side > 0.0);
+    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or("expected a width and a height, such as 800x600")
+}
+
+impl Browser {
+    /// Loads a page with its style sheets.
+    pub fn open(&self, page: &Page) -> anyhow::Result<Document> {
+        if let Some(folder) = &self.fonts {
+            ensure!(folder.is_dir(), "--fonts: {} is not a folder", folder.display());
+        }
+        let fonts = self.fonts.clone().map_or(Installed::System, Installed::Directory);
+        let environment = Environment { screen: self.screen, fonts, ..Environment::default() };
+        let (url, access) = match page {
+            Page::File(path) => {
+                let absolute = std::path::absolute(path).with_context(|| format!("cannot read {page}"))?;
+                let url = Url::from_file_path(absolute).map_err(|()| anyhow!("cannot read {page}"))?;
+                // Parsing resolves the `..` steps that `absolute` keeps.
+                (Url::parse(url.as_str())?, Access { files: true, network: self.network, page: None })
+            }
+            Page::Remote(url) => {
+                let (url, bytes) = download(url).with_context(|| format!("cannot read {page}"))?;
+                (url.clone(), Access { files: false, network: true, page: Some((url, bytes)) })
+            }
+        };
+        Ok(Document::load_with(&url, Arc::new(access), &environment)?)
+    }
+}
+
+/// Where a page is.
+pub enum Page {
+    /// On this machine.
+    File(PathBuf),
+    /// On a web server.
+    Remote(Url),
+}
+
+impl Page {
+    /// The page that an argument names.
+    pub fn named(argument: &Path) -> Page {
+        match argument.to_str().and_then(|text| Url::parse(text).ok()) {
+            Some(url) if matches!(url.scheme(), "http" | "https") => Page::Remote(url),
+            Some(url) if url.scheme() == "file" => Page::File(url.to_file_path().unwrap_or_else(|()| argument.into())),
+            _ => Page::File(argument.into()),
+        }
+    }
+}
+
+impl std::fmt::Display for Page {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Page::File(path) => path.display().fmt(f),
+            Page::Remote(url) => url.fmt(f),
+        }
+    }
+}
+
+/// What one page may read.
+struct Access {
+    files: bool,
+    network: bool,
+    /// The page itself, if it was downloaded to learn where its redirects end.
+    page: Option<(Url, Vec<u8>)>,
+}
+
+impl Loader for Access {
+    fn load(&self, url: &Url) -> io::Result<Vec<u8>> {
+        match (url.scheme(), &self.page) {
+            (_, Some((page, bytes))) if page == url => Ok(bytes.clone()),
+            ("file", _) if !self.files => Err(io::Error::other("a remote page may not read local files")),
+            ("file", _) => read(&url.to_file_path().map_err(|()| io::Error::other("it is on another machine"))?),
+            ("http" | "https", _) if self.network => Ok(download(url)?.1),
+            ("http" | "https", _) => Err(io::Error::other("a local page downloads nothing without --network")),
+            (scheme, _) => Err(io::Error::other(format!("`{scheme}:` URLs are not supported"))),
+        }
+    }
+}
+
+/// The bytes of a regular file. A pipe or a device might never end.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = std::fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len().min(MOST_BYTES) as usize);
+    std::fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+#[cfg(feature = "http")]
+use http::download;
+
+#[cfg(not(feature = "http"))]
+fn download(_: &Url) -> io::Result<(Url, Vec<u8>)> {
+    Err(io::Error::other("boxproof was built without its `http` feature"))
+}

@@ -1,0 +1,34 @@
+//! Results to standard output or a file, and complaints to standard error.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::Context;
+
+/// Writes a result to `file`, or else to standard output.
+pub fn emit(file: Option<&Path>, text: &str) -> anyhow::Result<()> {
+    let Some(file) = file else {
+        return match std::io::stdout().write_all(text.as_bytes()) {
+            // A reader such as `head` has seen enough.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            written => written.context("cannot write to standard output"),
+        };
+    };
+    std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// Prints an error or a warning.
+pub fn complain(label: &str, message: &str) {
+    let lines: Vec<_> = message.lines().map(printable).collect();
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(std::io::stderr(), "{label}: {}", lines.join("\n"));
+}
+
+/// The text with its control characters spelled out, so that a page cannot drive the terminal.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() { shown.extend(character.escape_default()) } else { shown.push(character) }
+    }
+    shown
+}
