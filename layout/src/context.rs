@@ -12,10 +12,11 @@ use rustc_hash::FxHashMap;
 
 use crate::fonts::{FontKey, SizedFont};
 use crate::fragment::{Alternative, Child, Frame, NO_SIDES};
-use crate::independent::{Input, Laid};
+use crate::independent::{Content, Input, Laid};
 use crate::intrinsic::Extent;
 use crate::lengths::{Lengths, Window};
 use crate::rendering::Arena;
+use crate::sizing::ContainingBlock;
 use crate::table::{CollapsedBorders, TableMeasures};
 use crate::tree::{BoxId, BoxTree};
 
@@ -28,6 +29,8 @@ pub(crate) struct Context<'t> {
     pub fonts: Cache<FontKey, &'t SizedFont<'t>>,
     /// Terms are hash-consed, so equal inputs are found however they were computed.
     pub layouts: Cache<(BoxId, Input<'t>), Laid<'t>>,
+    /// The content of flow roots, by their widths and what percentages in and on them refer to.
+    pub flows: Cache<(BoxId, [Real<'t>; 2], ContainingBlock<'t>), Content<'t>>,
     pub extents: Cache<(BoxId, Option<Real<'t>>), Extent<'t>>,
     pub tables: Cache<BoxId, Rc<TableMeasures<'t>>>,
     pub table_borders: Cache<BoxId, Rc<CollapsedBorders<'t>>>,
@@ -60,6 +63,7 @@ impl<'t> Context<'t> {
             bump: &arena.bump,
             fonts: Cache::default(),
             layouts: Cache::default(),
+            flows: Cache::default(),
             extents: Cache::default(),
             tables: Cache::default(),
             table_borders: Cache::default(),
@@ -113,6 +117,12 @@ impl<'t> Context<'t> {
     pub fn unsure(&self, guess: Real<'t>, doubt: Var) -> Real<'t> {
         let reason = self.terms.store().name(doubt).to_owned();
         guess.nominal() + self.terms.var(self.terms.declare_unknown(&reason, Interval::ALL))
+    }
+
+    /// A part of some outcomes as one term, which may be anything if they were in doubt.
+    pub fn merged<T>(&self, outcomes: &boxproof_solver::Outcomes<'t, T>, part: impl FnMut(&T) -> Real<'t>) -> Real<'t> {
+        let merged = outcomes.merge(part);
+        outcomes.unknown().map_or(merged, |doubt| self.unsure(merged, doubt))
     }
 
     pub fn doubts(&self) -> Vec<Arc<str>> {

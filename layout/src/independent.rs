@@ -64,7 +64,7 @@ pub(crate) struct Laid<'t> {
 }
 
 /// What a formatting context has made of a box's content. Offsets are from the corner of its border box.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Content<'t> {
     /// The height of the content box that would just hold it.
     pub height: Real<'t>,
@@ -92,10 +92,19 @@ pub(crate) struct Container<'t> {
     pub inner: ContainingBlock<'t>,
     /// Whether its preferred height comes from an aspect ratio, and yields to higher content.
     pub grows_with_content: bool,
+    pub is_definite: bool,
     pub doubt: Option<Var>,
 }
 
 impl<'t> Container<'t> {
+    /// The height of the content box, if percentages may refer to it.
+    pub fn definite_height(&self) -> Option<Real<'t>> {
+        self.heights
+            .definite()
+            .filter(|_| self.is_definite)
+            .map(|height| (height - self.model.frame.vertical()).non_negative())
+    }
+
     /// The height of the border box around content of the given height.
     pub fn height(&self, content: Real<'t>) -> Real<'t> {
         let natural = content + self.model.frame.vertical();
@@ -123,6 +132,7 @@ impl<'t> Context<'t> {
             heights: Limits { preferred: Some(window.height), min: Real::ZERO, max: None },
             inner: ContainingBlock { width: viewport.width().non_negative(), height: Some(window.height) },
             grows_with_content: false,
+            is_definite: true,
             doubt: None,
         };
         let content = self.layout_flow_root(&container);
@@ -141,6 +151,13 @@ impl<'t> Context<'t> {
                     let height = self.natural_height(id, replaced, container.width, frame);
                     let baseline = self.control_baseline(id, replaced, container.height(height), frame);
                     Content { height, baselines: Baselines::all(baseline), ..Content::default() }
+                }
+                Contents::Flex(children) => self.layout_flex(&container, children),
+                Contents::Grid(children) => self.layout_grid(&container, children),
+                // Containers lay an item out once to measure it and again to stretch it, which seldom changes its content.
+                _ if self.tree[id].is_item() => {
+                    let key = (id, [container.width, input.containing.width], container.inner);
+                    cached(&self.flows, key, || self.layout_flow_root(&container))
                 }
                 _ => self.layout_flow_root(&container),
             };
@@ -185,12 +202,13 @@ impl<'t> Context<'t> {
                 heights.min = heights.min.max(fill.unwrap_or_default());
             }
         }
-        let definite = heights.definite().filter(|_| !matches!(input.height, Height::Imposed { definite: false, .. }));
+        let is_definite = !matches!(input.height, Height::Imposed { definite: false, .. });
+        let definite = heights.definite().filter(|_| is_definite);
         let inner = ContainingBlock {
             width: (width - model.frame.horizontal()).non_negative().nominal(),
             height: self.percentage_basis(id, definite, &model.frame, input.containing.height),
         };
-        Container { id, model, width, heights, inner, grows_with_content, doubt }
+        Container { id, model, width, heights, inner, grows_with_content, is_definite, doubt }
     }
 
     /// What the percentage heights of a box's children refer to, given the `height` of its border box if definite.
@@ -209,6 +227,7 @@ impl<'t> Context<'t> {
             _ => is_block && self.in_quirks_mode(),
         };
         match height {
+            _ if !node.needs_height_basis && !self.in_quirks_mode() => None,
             Some(height) => Some((height - frame.vertical()).non_negative()),
             None if passes_on && matches!(node.role, Role::Root | Role::Body) => outer.map(|outer| {
                 (outer - frame.vertical() - self.box_model(id, Real::ZERO).vertical_margins()).non_negative()

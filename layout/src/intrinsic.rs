@@ -74,9 +74,9 @@ impl<'t> Context<'t> {
                     let width = node.style.contain_intrinsic_width.as_ref();
                     Extent::fixed(width.map_or(Real::ZERO, |width| self.resolve(width, Real::ZERO)))
                 }
-                Contents::Blocks(children) | Contents::Flex(children) | Contents::Grid(children) => {
-                    self.stacked_widths(children, height)
-                }
+                Contents::Flex(children) => self.flex_widths(id, children, height),
+                Contents::Grid(children) => self.grid_widths(id, children, height),
+                Contents::Blocks(children) => self.stacked_widths(children, height),
                 Contents::Paragraph(paragraph) => self.paragraph_widths(id, paragraph, height),
                 Contents::Table(table) => self.table_widths(id, table),
                 Contents::Replaced(replaced) => Extent::fixed(self.natural_width(id, replaced)),

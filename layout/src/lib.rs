@@ -4,11 +4,14 @@
 //! tree in a [`Window`] gives a [`Rendering`], a tree of [`Fragment`]s. The same code lays out one window and all
 //! windows: a fixed size is a term that happens to be constant.
 
+mod alignment;
 mod cells;
 mod context;
+mod flex;
 mod flow;
 mod fonts;
 mod fragment;
+mod grid;
 mod independent;
 mod intrinsic;
 mod lengths;

@@ -59,8 +59,7 @@ impl<'t> Context<'t> {
             let range = (0..20).map(|power| 1 << power).find(|&range| path.le(amount, total * Rational::from(range)));
             amount * fraction + error * nearest(path, amount, total, range.unwrap_or(1 << 20))
         });
-        let product = outcomes.merge(|&product| product);
-        outcomes.unknown().map_or(product, |doubt| self.unsure(product, doubt))
+        self.merged(&outcomes, |&product| product)
     }
 }
 

@@ -51,9 +51,7 @@ impl<'t> Context<'t> {
             Contents::Paragraph(paragraph) => {
                 (self.layout_paragraph(container, paragraph, origin, floats, at_top), no_tail)
             }
-            Contents::Blocks(children) | Contents::Flex(children) | Contents::Grid(children) => {
-                self.layout_blocks(container, children, origin, floats, at_top)
-            }
+            Contents::Blocks(children) => self.layout_blocks(container, children, origin, floats, at_top),
             _ => (Content::default(), no_tail),
         };
         match marker {

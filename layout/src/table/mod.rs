@@ -11,7 +11,7 @@ mod rows;
 use std::ops::Range;
 
 use boxproof_solver::Real;
-use boxproof_style::{CaptionSide, Direction, Sides, Size, VerticalAlign, Visibility};
+use boxproof_style::{CaptionSide, Direction, Sides, VerticalAlign, Visibility};
 
 pub(crate) use self::borders::CollapsedBorders;
 pub(crate) use self::columns::TableMeasures;
@@ -20,7 +20,7 @@ use crate::context::Context;
 use crate::fragment::{Child, Frame, NO_SIDES, Offset};
 use crate::independent::{Baselines, Container, Content, Height, Input, Laid};
 use crate::sizing::{AutoWidth, BoxModel, ContainingBlock, Limits};
-use crate::tree::{BoxId, Contents, Table, TableCell};
+use crate::tree::{BoxId, Table, TableCell};
 
 /// The columns of a table, from the start of its row groups.
 struct Columns<'t> {
@@ -148,7 +148,7 @@ impl<'t> Context<'t> {
         // Percentages inside refer to the cell's final height, if it or the table has one of its own.
         let is_definite = table.heights.preferred.is_some()
             || self.style(id).height.length().is_some_and(|height| !height.has_percent());
-        if is_definite && self.has_percent_height_child(id) {
+        if is_definite && self.tree[id].needs_height_basis {
             cell.container.inner.height = Some((height - cell.container.model.frame.vertical()).non_negative());
             cell.content = self.layout_flow_root(&cell.container);
         }
@@ -161,22 +161,6 @@ impl<'t> Context<'t> {
             _ => Real::ZERO,
         };
         self.finish(&cell.container, height, self.lower(cell.content, shift))
-    }
-
-    fn has_percent_height_child(&self, id: BoxId) -> bool {
-        let is_percent = |size: &Size| size.length().is_some_and(|length| length.has_percent());
-        let uses = |child: BoxId| {
-            let style = self.style(child);
-            [&style.height, &style.min_height, &style.max_height].into_iter().any(is_percent)
-                || (self.tree[child].origin == crate::tree::Origin::Anonymous && self.has_percent_height_child(child))
-        };
-        match &self.tree[id].contents {
-            Contents::Blocks(children) => children.iter().copied().any(uses),
-            Contents::Paragraph(paragraph) => {
-                paragraph.items.iter().any(|item| item.kind == crate::tree::ItemKind::Atomic && uses(item.source))
-            }
-            _ => false,
-        }
     }
 
     /// The fragment of a row, a row group, a column or a column group, none of which has a frame.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use boxproof_style::{
-    ComputedStyle, Content, ContentVisibility, Display, Document, Element, NodeId, Overflow, Pseudo, Styles,
+    ComputedStyle, Content, ContentVisibility, Display, Document, Element, Length, NodeId, Overflow, Pseudo, Size,
+    Styles,
 };
 
 use super::counters::Counters;
@@ -56,6 +57,7 @@ impl Builder<'_> {
 
     pub fn push(&mut self, style: Arc<ComputedStyle>, origin: Origin, element: NodeId, contents: Contents) -> BoxId {
         let id = BoxId(self.nodes.len() as u32);
+        let needs_height_basis = style.display.is_flex_or_grid();
         let sizes = [&style.width, &style.min_width, &style.max_width, &style.height]
             .into_iter()
             .filter_map(|size| size.length());
@@ -75,7 +77,9 @@ impl Builder<'_> {
             marker: None,
             splits: Vec::new(),
             role: Role::Plain,
+            is_item: false,
             follows_window,
+            needs_height_basis,
             unsupported: None,
         });
         id
@@ -89,6 +93,8 @@ impl Builder<'_> {
         style.text_overflow = outer.style.text_overflow;
         let id = self.push(Arc::new(style), Origin::Anonymous, outer.element, Contents::Blocks(Vec::new()));
         self.node_mut(id).order = self.node(first).order;
+        self.node_mut(id).needs_height_basis = self.node(parent).needs_height_basis;
+        self.node_mut(id).follows_window = self.node(parent).follows_window;
         self.node_mut(id).parent = Some(parent);
         id
     }
@@ -97,6 +103,7 @@ impl Builder<'_> {
         for &child in children {
             self.node_mut(child).parent = Some(parent);
             self.node_mut(parent).follows_window |= self.node(child).follows_window;
+            self.node_mut(parent).needs_height_basis |= uses_height_basis(self.node(child));
         }
     }
 
@@ -228,8 +235,7 @@ impl Builder<'_> {
             _ if style.zoom != 1.0 => Some(Longhand::Zoom),
             _ if is_block_container && style.column_count.is_some_and(|count| count > 1) => Some(Longhand::ColumnCount),
             _ if is_block_container && style.column_width.is_some() => Some(Longhand::ColumnWidth),
-            _ if matches!(node.contents, Contents::Flex(_) | Contents::Grid(_)) => Some(Longhand::Display),
-            _ if matches!(style.display, Display::WebkitBox | Display::WebkitInlineBox) => Some(Longhand::Display),
+
             _ if style.position == boxproof_style::Position::Sticky => Some(Longhand::Position),
             _ if node.origin == Origin::Element && matches!(style.content, Content::Items(_)) => {
                 Some(Longhand::Content)
@@ -246,6 +252,15 @@ impl Builder<'_> {
         };
         self.node_mut(id).unsupported.get_or_insert_with(|| format!("{what} is not modelled").into());
     }
+}
+
+/// Whether a box, or one inside an inline box, has a vertical percentage.
+fn uses_height_basis(node: &BoxNode) -> bool {
+    let style = &node.style;
+    let is_relative = |size: &Size| *size == Size::Stretch || size.length().is_some_and(Length::has_percent);
+    [&style.height, &style.min_height, &style.max_height].into_iter().any(is_relative)
+        || [&style.inset.top, &style.inset.bottom].into_iter().flatten().any(Length::has_percent)
+        || (node.is_inline_box() && node.needs_height_basis)
 }
 
 /// CSS Display 3, appendix B: `display: contents` hides these.

@@ -18,6 +18,9 @@ impl Builder<'_> {
                 Contents::TablePart(self.table_part(id, children))
             }
             Flex | InlineFlex => Contents::Flex(self.items(id, children)),
+            Display::WebkitBox | Display::WebkitInlineBox if self.node(id).line_clamp().is_none() => {
+                Contents::Flex(self.items(id, children))
+            }
             Grid | InlineGrid => Contents::Grid(self.items(id, children)),
             Inline => Contents::Inline(self.wrap_stray_table_parts(id, children)),
             _ => {
@@ -66,9 +69,7 @@ impl Builder<'_> {
             }
         }
         for &item in &items {
-            if !self.node(item).is_absolute() && self.node(item).role != Role::Button {
-                self.node_mut(item).role = Role::Item;
-            }
+            self.node_mut(item).is_item = !self.node(item).is_absolute();
         }
         items.sort_by_key(|&item| if self.node(item).is_absolute() { 0 } else { self.node(item).style.order });
         items

@@ -85,8 +85,11 @@ pub struct BoxNode {
     /// For the anonymous block around blocks inside inline boxes: those inline boxes, outermost first.
     pub(crate) splits: Vec<BoxId>,
     pub(crate) role: Role,
+    is_item: bool,
     /// Whether a length in it or in a descendant ties its intrinsic widths to the window.
     pub(crate) follows_window: bool,
+    /// Whether what is in it depends on its height being definite.
+    pub(crate) needs_height_basis: bool,
     /// Why the box cannot be trusted, if layout does not model something about it.
     pub(crate) unsupported: Option<Arc<str>>,
 }
@@ -100,8 +103,6 @@ pub(crate) enum Role {
     Button,
     Fieldset,
     Legend,
-    /// A flex or grid item.
-    Item,
 }
 
 impl BoxNode {
@@ -131,7 +132,7 @@ impl BoxNode {
 
     /// Whether it is a flex or grid item.
     pub fn is_item(&self) -> bool {
-        self.role == Role::Item
+        self.is_item
     }
 
     /// Whether it is an image, a form control or another box whose content is outside CSS.
@@ -149,6 +150,12 @@ impl BoxNode {
         !self.has_own_style() || self.style.display.is_inline_level()
     }
 
+    /// How many lines it shows, if `-webkit-line-clamp` applies.
+    pub fn line_clamp(&self) -> Option<u32> {
+        let is_box = matches!(self.style.display, Display::WebkitBox | Display::WebkitInlineBox);
+        self.style.line_clamp.filter(|_| is_box && self.style.box_orient == boxproof_style::BoxOrient::Vertical)
+    }
+
     /// Whether it is a scroll container.
     pub fn is_scroll_container(&self) -> bool {
         self.overflow.0.is_scrollable() || self.overflow.1.is_scrollable()
@@ -161,6 +168,7 @@ impl BoxNode {
             || !matches!(self.style.display, Display::Block | Display::ListItem)
             || !matches!(self.role, Role::Plain | Role::Body)
             || !self.is_in_flow()
+            || self.is_item
             || self.is_scroll_container()
             || contain.layout
             || contain.paint

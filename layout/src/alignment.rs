@@ -1,0 +1,97 @@
+//! What the alignment properties come to along one physical axis (CSS Box Alignment 3).
+
+use boxproof_solver::{Rational, Real};
+use boxproof_style::{Align, Alignment};
+
+use crate::positioned::Edge;
+
+/// One axis of a container, with the edges that the keywords name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Axis {
+    pub is_horizontal: bool,
+    /// Where `start` is.
+    pub start: Edge,
+    /// Where `flex-start` is.
+    pub flex_start: Edge,
+}
+
+/// How free space is spread along an axis.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spacing<'t> {
+    /// At the left or the top.
+    pub before: Real<'t>,
+    pub between: Real<'t>,
+}
+
+impl Axis {
+    pub const VERTICAL: Axis = Axis { is_horizontal: false, start: Edge::Start, flex_start: Edge::Start };
+
+    pub fn horizontal(direction: boxproof_style::Direction) -> Axis {
+        Axis { is_horizontal: true, start: Edge::start_of(direction), flex_start: Edge::start_of(direction) }
+    }
+
+    pub fn reversed_if(self, reverse: bool) -> Axis {
+        Axis { flex_start: if reverse { self.flex_start.opposite() } else { self.flex_start }, ..self }
+    }
+
+    /// Where a keyword puts a single box.
+    pub fn edge(self, keyword: Align) -> Edge {
+        match keyword {
+            Align::Center | Align::SpaceAround | Align::SpaceEvenly => Edge::Centre,
+            Align::Left if self.is_horizontal => Edge::Start,
+            Align::Right if self.is_horizontal => Edge::End,
+            Align::Start | Align::SelfStart | Align::Left | Align::Right | Align::Baseline => self.start,
+            Align::End | Align::SelfEnd | Align::LastBaseline => self.start.opposite(),
+            Align::FlexEnd => self.flex_start.opposite(),
+            Align::Auto | Align::Normal | Align::Stretch | Align::FlexStart | Align::SpaceBetween => self.flex_start,
+        }
+    }
+
+    /// The room before a single box that leaves `free` room.
+    pub fn offset(self, alignment: Alignment, free: Real<'_>) -> Real<'_> {
+        let edge = self.edge(alignment.keyword);
+        if alignment.safe == Some(true) { edge.share_safely(free, self.start) } else { edge.share(free) }
+    }
+
+    /// The room before a box and its used margins, of which those that are `auto` take the free room first.
+    pub fn place<'t>(self, alignment: Alignment, free: Real<'t>, auto: [bool; 2]) -> Real<'t> {
+        match auto {
+            [false, false] => self.offset(alignment, free),
+            [true, true] => Edge::Centre.share_safely(free, self.start),
+            [true, false] => Edge::End.share_safely(free, self.start),
+            [false, true] => Edge::Start.share_safely(free, self.start),
+        }
+    }
+
+    /// Spreads `free` room around `count` items, lines or tracks.
+    pub fn spread(self, alignment: Alignment, free: Real<'_>, count: usize) -> Spacing<'_> {
+        let count = count as i64;
+        let (before, parts) = match alignment.keyword {
+            Align::SpaceBetween if count > 1 => (0, 2 * (count - 1)),
+            Align::SpaceAround if count > 0 => (1, 2 * count),
+            Align::SpaceEvenly => (2, 2 * (count + 1)),
+            _ => return Spacing { before: self.offset(alignment, free), between: Real::ZERO },
+        };
+        let fallback = if alignment.keyword == Align::SpaceBetween { self.flex_start } else { self.start };
+        let part = free.non_negative() * Rational::new(1, parts);
+        Spacing { before: part * Rational::from(before) + fallback.share(free.min(Real::ZERO)), between: part + part }
+    }
+}
+
+/// An item's own alignment, or else its container's default.
+pub(crate) fn self_alignment(own: Alignment, default: Alignment) -> Alignment {
+    if own.keyword == Align::Auto { default } else { own }
+}
+
+impl crate::context::Context<'_> {
+    /// `self-start` and `self-end` in the container's terms, for an item whose direction is not the container's.
+    pub fn own_alignment(&self, item: crate::tree::BoxId, alignment: Alignment, axis: Axis) -> Alignment {
+        let keyword = match alignment.keyword {
+            _ if !axis.is_horizontal || Edge::start_of(self.style(item).direction) == axis.start => alignment.keyword,
+            Align::SelfStart => Align::End,
+            Align::SelfEnd => Align::Start,
+            other => other,
+        };
+        Alignment { keyword, ..alignment }
+    }
+}
