@@ -1,5 +1,6 @@
 //! One file for each command.
 
+mod conform;
 mod layout;
 
 use crate::status::Status;
@@ -14,6 +15,8 @@ const MOST_SMALL_PIXELS: u32 = 200;
 pub enum Command {
     /// Lay a page out in one window, and print its boxes or draw them
     Layout(layout::Arguments),
+    /// Compare the layout model with a real browser
+    Conform(conform::Arguments),
 }
 
 impl Command {
@@ -21,6 +24,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Command::Layout(arguments) => layout::run(&arguments),
+            Command::Conform(arguments) => conform::run(&arguments),
         }
     }
 }

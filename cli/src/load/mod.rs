@@ -20,13 +20,13 @@ const MOST_BYTES: u64 = (64 << 20) + 1;
 pub struct Browser {
     /// Use the fonts in this folder in place of the installed ones
     #[arg(long, value_name = "DIR")]
-    fonts: Option<PathBuf>,
+    pub fonts: Option<PathBuf>,
     /// What `device-width` and `device-height` see [default: the window]
     #[arg(long, value_name = "WxH", value_parser = screen)]
-    screen: Option<(f32, f32)>,
+    pub screen: Option<(f32, f32)>,
     /// Let local pages download the style sheets, fonts and images that they link to
     #[arg(long)]
-    network: bool,
+    pub network: bool,
 }
 
 fn screen(text: &str) -> Result<(f32, f32), &'static str> {
@@ -36,13 +36,18 @@ fn screen(text: &str) -> Result<(f32, f32), &'static str> {
 }
 
 impl Browser {
-    /// Loads a page with its style sheets.
-    pub fn open(&self, page: &Page) -> anyhow::Result<Document> {
+    /// The fonts and the screen.
+    pub fn environment(&self) -> anyhow::Result<Environment> {
         if let Some(folder) = &self.fonts {
             ensure!(folder.is_dir(), "--fonts: {} is not a folder", folder.display());
         }
         let fonts = self.fonts.clone().map_or(Installed::System, Installed::Directory);
-        let environment = Environment { screen: self.screen, fonts, ..Environment::default() };
+        Ok(Environment { screen: self.screen, fonts, ..Environment::default() })
+    }
+
+    /// Loads a page with its style sheets.
+    pub fn open(&self, page: &Page) -> anyhow::Result<Document> {
+        let environment = self.environment()?;
         let (url, access) = match page {
             Page::File(path) => {
                 let absolute = std::path::absolute(path).with_context(|| format!("cannot read {page}"))?;

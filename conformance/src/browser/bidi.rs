@@ -1,0 +1,72 @@
+//! The WebDriver BiDi wire protocol: a command in, its result out.
+
+use std::io::ErrorKind;
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tungstenite::protocol::WebSocketConfig;
+use tungstenite::{Message, WebSocket};
+use url::Url;
+
+use super::Error;
+
+/// Room for the screenshot of a very long page.
+const LARGEST_MESSAGE: usize = 512 << 20;
+
+pub(super) struct Connection {
+    socket: WebSocket<TcpStream>,
+    last_id: u64,
+    timeout: Duration,
+}
+
+impl Connection {
+    pub fn open(address: &str, timeout: Duration) -> Result<Connection, Error> {
+        let url = Url::parse(address).map_err(Error::connection)?;
+        let stream = TcpStream::connect(&*url.socket_addrs(|| None)?).map_err(Error::connection)?;
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(timeout))?;
+        stream.set_write_timeout(Some(timeout))?;
+        let limit = Some(LARGEST_MESSAGE);
+        let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
+        let (socket, _) =
+            tungstenite::client::client_with_config(address, stream, Some(config)).map_err(Error::connection)?;
+        Ok(Connection { socket, last_id: 0, timeout })
+    }
+
+    /// Sends a command and waits for its result. Events, and late answers to commands that timed out, are passed over.
+    pub fn command(&mut self, method: &'static str, parameters: Value) -> Result<Value, Error> {
+        self.last_id += 1;
+        let command = json!({"id": self.last_id, "method": method, "params": parameters});
+        self.socket.send(Message::text(command.to_string())).map_err(Error::connection)?;
+        let deadline = Instant::now() + self.timeout;
+        while let Some(mut message) = self.receive(deadline)? {
+            if message["id"] != self.last_id {
+                continue;
+            }
+            return match message["error"].as_str() {
+                Some(error) => {
+                    let message = format!("{error}: {}", message["message"].as_str().unwrap_or_default());
+                    Err(Error::Refused { method, message })
+                }
+                None => Ok(message["result"].take()),
+            };
+        }
+        Err(Error::Timeout { method, limit: self.timeout })
+    }
+
+    /// The next message, unless the deadline passes first.
+    fn receive(&mut self, deadline: Instant) -> Result<Option<Value>, Error> {
+        use ErrorKind::{Interrupted, TimedOut, WouldBlock};
+        while let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()) {
+            self.socket.get_ref().set_read_timeout(Some(left))?;
+            match self.socket.read() {
+                Ok(Message::Text(text)) => return Ok(Some(serde_json::from_str(&text)?)),
+                Ok(_) => {}
+                Err(tungstenite::Error::Io(error)) if matches!(error.kind(), Interrupted | TimedOut | WouldBlock) => {}
+                Err(error) => return Err(Error::connection(error)),
+            }
+        }
+        Ok(None)
+    }
+}
