@@ -4,6 +4,7 @@ mod commands;
 mod load;
 mod output;
 mod report;
+mod selection;
 mod status;
 
 use std::process::ExitCode;

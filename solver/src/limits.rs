@@ -31,7 +31,7 @@ pub enum Interrupted {
 
 impl Limits {
     /// Fails if the flag is set or the deadline has passed.
-    pub(crate) fn poll(&self) -> Result<(), Interrupted> {
+    pub fn poll(&self) -> Result<(), Interrupted> {
         if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             Err(Interrupted::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {

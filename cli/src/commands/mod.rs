@@ -1,7 +1,9 @@
 //! One file for each command.
 
+mod check;
 mod conform;
 mod layout;
+mod rules;
 
 use crate::status::Status;
 
@@ -13,16 +15,22 @@ const MOST_SMALL_PIXELS: u32 = 200;
 /// What to do.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Prove rules about pages at every window size and font size
+    Check(Box<check::Arguments>),
     /// Lay a page out in one window, and print its boxes or draw them
     Layout(layout::Arguments),
     /// Compare the layout model with a real browser
     Conform(conform::Arguments),
+    /// List the built-in rules, or show one with its source
+    Rules(rules::Arguments),
 }
 
 impl Command {
     /// Does it.
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
+            Command::Check(arguments) => check::run(&arguments),
+            Command::Rules(arguments) => rules::run(&arguments),
             Command::Layout(arguments) => layout::run(&arguments),
             Command::Conform(arguments) => conform::run(&arguments),
         }

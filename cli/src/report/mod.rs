@@ -1,7 +1,20 @@
 //! The writers of results: one file for each format.
 
 pub mod geometry;
+pub mod json;
 pub mod svg;
+pub mod text;
+mod wording;
+
+/// What came of one page.
+pub struct Checked {
+    /// The page, as the user knows it.
+    pub page: String,
+    /// Its results, or why it could not be checked.
+    pub report: Result<boxproof_logic::Report, String>,
+    /// Files that did not load, and fonts that were substituted.
+    pub warnings: Vec<String>,
+}
 
 /// A number as JSON, without a fraction if it is whole.
 fn number(value: f64) -> serde_json::Value {

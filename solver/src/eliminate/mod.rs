@@ -83,6 +83,12 @@ impl Eliminator {
         removable.find_map(|var| Some((var, test_points::test_points(store, &self.trends, formula, var)?)))
     }
 
+    /// The formula with a constant in place of `var`.
+    pub fn fix(&mut self, store: &mut Store, formula: Formula, var: Var, value: Term) -> Formula {
+        self.trends.of(store, formula);
+        self.substitute(store, formula, var, value)
+    }
+
     fn substitute(&mut self, store: &mut Store, formula: Formula, var: Var, value: Term) -> Formula {
         // Constants recur from query to query; other values hardly do.
         let mut fresh = Substitution::default();

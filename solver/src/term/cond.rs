@@ -10,6 +10,7 @@ use super::evaluate::{Point, Values};
 use super::node::{Formula, Scope, Var};
 use super::real::Real;
 use super::terms::Terms;
+use crate::Rational;
 
 /// A condition on the variables. `&`, `|` and `!` combine conditions; `==` compares how they are built.
 #[derive(Clone, Copy)]
@@ -63,6 +64,14 @@ impl<'t> Cond<'t> {
     /// Whether the condition holds at a point.
     pub fn at(self, point: &Point) -> bool {
         self.graph().map_or(self.is_true(), |terms| Values::default().formula(&terms.store(), point, self.formula))
+    }
+
+    /// The condition on the other variables that is left where `var` has this value.
+    pub fn given(self, var: Var, value: Rational) -> Cond<'t> {
+        let Some(terms) = self.graph() else { return self };
+        let store = &mut *terms.store_mut();
+        let value = store.constant(value);
+        Cond::new(terms, terms.eliminator.borrow_mut().fix(store, self.formula, var, value))
     }
 
     /// The conjunction. It stops reading at the first condition that is false.

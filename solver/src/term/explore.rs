@@ -180,8 +180,7 @@ impl<'t, T> Outcomes<'t, T> {
         if let [(_, only)] = &*self.cases {
             return part(only);
         }
-        let cases: Vec<_> = self.cases.iter().map(|(guard, result)| (guard.formula(), part(result).term())).collect();
-        Real::new(self.terms, self.terms.store_mut().select(&cases))
+        self.terms.select(self.cases.iter().map(|(guard, result)| (*guard, part(result))))
     }
 
     /// One condition that equals, under each guard, a part of that guard's result.

@@ -75,6 +75,12 @@ impl Terms {
         Real::new(self, self.store_mut().constant(value))
     }
 
+    /// The term of the case that holds. There must be a case, and the cases must exclude each other and cover everything.
+    pub fn select<'t>(&'t self, cases: impl IntoIterator<Item = (Cond<'t>, Real<'t>)>) -> Real<'t> {
+        let cases: Vec<_> = cases.into_iter().map(|(guard, value)| (guard.formula(), value.term())).collect();
+        Real::new(self, self.store_mut().select(&cases))
+    }
+
     /// Whether the condition holds anywhere in the variables' ranges. A [`Solver`] offers limits and models too.
     pub fn is_satisfiable<'t>(&'t self, condition: Cond<'t>) -> bool {
         condition

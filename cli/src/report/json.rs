@@ -1,0 +1,138 @@
+//! The results of `check` as JSON.
+
+use std::collections::BTreeMap;
+
+use boxproof_logic::{Named, RuleResult, Violation};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Checked, number, rectangle};
+
+#[derive(Serialize)]
+struct Pages<'a> {
+    format: u32,
+    pages: Vec<Page<'a>>,
+}
+
+#[derive(Serialize)]
+struct Page<'a> {
+    page: &'a str,
+    results: Vec<Outcome<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a String>,
+    warnings: &'a [String],
+    solver: BTreeMap<&'static str, u64>,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    rule: &'a str,
+    verdict: String,
+    violations: Vec<Finding<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    review: Vec<Review<'a>>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    level: String,
+    at: Window,
+    boxes: Vec<Element<'a>>,
+    ranges: Vec<Range>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    amount: Option<Value>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    unit: &'a str,
+    needs_scrollbar: bool,
+}
+
+#[derive(Serialize)]
+struct Window {
+    width: Value,
+    height: Value,
+    font_size: u32,
+    scrollbar: u32,
+}
+
+#[derive(Serialize)]
+struct Element<'a> {
+    selector: &'a str,
+    xpath: &'a str,
+    line: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rect: Option<[Value; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Range {
+    font_size: u32,
+    width: [Value; 2],
+}
+
+#[derive(Serialize)]
+struct Review<'a> {
+    boxes: Vec<Element<'a>>,
+    reason: &'a str,
+}
+
+/// The JSON text.
+pub fn write(checked: &[Checked]) -> String {
+    super::to_json(&Pages { format: 1, pages: checked.iter().map(page).collect() })
+}
+
+fn page(checked: &Checked) -> Page<'_> {
+    Page {
+        page: &checked.page,
+        results: checked.report.iter().flat_map(|report| &report.results).map(outcome).collect(),
+        error: checked.report.as_ref().err(),
+        warnings: &checked.warnings,
+        solver: checked.report.iter().flat_map(|report| report.stats.counters()).collect(),
+    }
+}
+
+fn outcome(result: &RuleResult) -> Outcome<'_> {
+    let review =
+        result.review.iter().map(|it| Review { boxes: it.elements.iter().map(element).collect(), reason: &it.reason });
+    Outcome {
+        rule: &result.rule,
+        verdict: result.verdict.to_string(),
+        violations: result.violations.iter().map(finding).collect(),
+        reason: result.reason.as_deref(),
+        review: review.collect(),
+    }
+}
+
+fn element(named: &Named) -> Element<'_> {
+    Element { selector: &named.selector, xpath: &named.xpath, line: named.line, rect: None, text: None }
+}
+
+fn finding(violation: &Violation) -> Finding<'_> {
+    let at = violation.at;
+    let boxes = violation.boxes.iter().map(|it| Element {
+        rect: Some(rectangle(it.rect)),
+        text: it.text.as_deref(),
+        ..element(&it.element)
+    });
+    Finding {
+        level: violation.level.to_string(),
+        at: Window {
+            width: number(at.width),
+            height: number(at.height),
+            font_size: at.font_size,
+            scrollbar: at.scrollbar,
+        },
+        boxes: boxes.collect(),
+        ranges: violation
+            .ranges
+            .iter()
+            .map(|range| Range { font_size: range.font_size, width: range.ends().map(number) })
+            .collect(),
+        amount: violation.amount.map(number),
+        unit: &violation.unit,
+        needs_scrollbar: violation.needs_scrollbar,
+    }
+}

@@ -1,0 +1,364 @@
+//! The checked form of visual logic: one type for each sort, with definitions and colours expanded away.
+
+use std::ops::{BitAnd, BitOr, Deref, Not};
+use std::sync::Arc;
+
+use boxproof_layout::style::Selector;
+use boxproof_solver::Rational;
+
+/// A set of the kinds of box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kinds(u8);
+
+impl Kinds {
+    pub const NONE: Kinds = Kinds(0);
+    pub const WINDOW: Kinds = Kinds(1);
+    pub const BLOCK: Kinds = Kinds(2);
+    pub const LINE: Kinds = Kinds(4);
+    pub const INLINE: Kinds = Kinds(8);
+    /// Text that has ink.
+    pub const WORDS: Kinds = Kinds(16);
+    /// Text that is all white space.
+    pub const BLANK: Kinds = Kinds(32);
+    pub const TEXT: Kinds = Kinds(16 | 32);
+    /// The boxes that can have an element of their own.
+    pub const STYLED: Kinds = Kinds(2 | 8);
+    pub const ALL: Kinds = Kinds(63);
+
+    pub fn meets(self, other: Kinds) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn is_within(self, other: Kinds) -> bool {
+        !self.meets(!other)
+    }
+}
+
+impl BitAnd for Kinds {
+    type Output = Kinds;
+
+    fn bitand(self, other: Kinds) -> Kinds {
+        Kinds(self.0 & other.0)
+    }
+}
+
+impl BitOr for Kinds {
+    type Output = Kinds;
+
+    fn bitor(self, other: Kinds) -> Kinds {
+        Kinds(self.0 | other.0)
+    }
+}
+
+impl Not for Kinds {
+    type Output = Kinds;
+
+    fn not(self) -> Kinds {
+        Kinds(!self.0) & Kinds::ALL
+    }
+}
+
+/// A property that a box has in every window, so that it is worked out once for each box tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mark {
+    /// Its own element matches the selector.
+    Matches(SelectorId),
+    /// Its element, or one around that, matches the selector.
+    Inside(SelectorId),
+    /// It has an element or a pseudo-element of its own.
+    Styled,
+    /// Neither `visibility`, `opacity` nor (for text) its colour hides it.
+    Shown,
+    /// It keeps its place in the window when the page scrolls.
+    Fixed,
+    /// It is absolutely positioned or transformed, or inside such a box.
+    Displaced,
+    /// Its font weight is 700 or more.
+    Bold,
+    /// Its direction is right to left.
+    RightToLeft,
+    /// What overflows it at the side can be scrolled to.
+    ScrollsSideways,
+    /// This colour of it is not transparent.
+    Coloured(Paint),
+    /// It paints something that text can lie on.
+    Backdrop,
+}
+
+impl Mark {
+    /// The kinds of box that can have the mark.
+    pub fn kinds(self) -> Kinds {
+        match self {
+            Mark::Matches(_) | Mark::Styled | Mark::Coloured(Paint::Background) => Kinds::STYLED,
+            Mark::Inside(_) => !Kinds::WINDOW,
+            Mark::ScrollsSideways => Kinds::WINDOW | Kinds::BLOCK,
+            Mark::Backdrop => Kinds::BLOCK,
+            _ => Kinds::ALL,
+        }
+    }
+}
+
+/// A selector's place in [`Selectors`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SelectorId(pub usize);
+
+/// The distinct selectors of a program, each with its text.
+pub type Selectors = Vec<(String, Selector)>;
+
+/// One of a box's two colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Paint {
+    Foreground,
+    Background,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Top,
+    Right,
+    Bottom,
+    Left,
+}
+
+/// One of a box's rectangles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edge {
+    Margin,
+    Border,
+    Padding,
+    Content,
+    /// Around the glyphs of text or of a line; the border box of anything else.
+    Ink,
+    /// What the `overflow` of the boxes around it leaves of the border box.
+    Clipped,
+}
+
+/// A number that does not depend on where its box is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Measure {
+    Width,
+    Height,
+    FontSize,
+    Characters,
+}
+
+/// Which end of the range that an image or an effect leaves open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    Best,
+    Worst,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Parent,
+    FirstChild,
+    LastChild,
+    Next,
+    Previous,
+    /// The nearest line at or above the box.
+    Line,
+}
+
+/// The place of a quantified box, or of the candidate of an `ancestor`, among the bound boxes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot(pub usize);
+
+/// A condition.
+#[derive(Debug)]
+pub enum Test {
+    Constant(bool),
+    Not(Node<Test>),
+    All(Vec<Node<Test>>),
+    /// The first is less than the second.
+    Less(Node<Quantity>, Node<Quantity>),
+    Same(Node<Place>, Node<Place>),
+    Is(Node<Place>, Kinds),
+    Marked(Node<Place>, Mark),
+    /// Some of its ink is neither clipped away nor off the page.
+    Exposed(Node<Place>),
+    /// Two texts whose glyphs can be seen to overlap.
+    Collide(Node<Place>, Node<Place>),
+}
+
+/// A real number.
+#[derive(Debug)]
+pub enum Quantity {
+    Constant(Rational),
+    Sum(Node<Quantity>, Node<Quantity>),
+    Difference(Node<Quantity>, Node<Quantity>),
+    Scaled(Rational, Node<Quantity>),
+    Max(Node<Quantity>, Node<Quantity>),
+    Min(Node<Quantity>, Node<Quantity>),
+    If(Node<Test>, Node<Quantity>, Node<Quantity>),
+    Side(Node<Place>, Side, Edge),
+    Measure(Node<Place>, Measure),
+    Contrast(Node<Place>, Outlook),
+    /// Red, green or blue, from 0 to 1.
+    Channel {
+        of: Node<Place>,
+        paint: Paint,
+        channel: usize,
+        gamma: bool,
+    },
+}
+
+/// A box, or null.
+#[derive(Debug)]
+pub enum Place {
+    Bound(Slot),
+    Root,
+    Null,
+    Relative(Node<Place>, Relation),
+    Ancestor(Node<Place>, Slot, Node<Test>),
+    If(Node<Test>, Node<Place>, Node<Place>),
+}
+
+/// What planning needs to know of a formula.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Facts {
+    /// Roughly the steps of one evaluation.
+    pub cost: u32,
+    pub depth: u32,
+    /// A bit for each slot that it reads.
+    pub slots: u32,
+    /// Whether it reads where a box is.
+    pub positional: bool,
+    /// Whether it reads where a box is or how large it is.
+    pub geometric: bool,
+    /// Whether it reads anything but kinds and marks.
+    pub varies: bool,
+}
+
+impl Facts {
+    fn over(parts: impl IntoIterator<Item = Facts>) -> Facts {
+        parts.into_iter().fold(Facts { cost: 1, depth: 1, ..Facts::default() }, |all, part| Facts {
+            cost: all.cost.saturating_add(part.cost),
+            depth: all.depth.max(part.depth + 1),
+            slots: all.slots | part.slots,
+            positional: all.positional || part.positional,
+            geometric: all.geometric || part.geometric,
+            varies: all.varies || part.varies,
+        })
+    }
+
+    fn varying(self, cost: u32) -> Facts {
+        Facts { cost: self.cost.saturating_add(cost), varies: true, ..self }
+    }
+
+    fn placed(self, cost: u32) -> Facts {
+        Facts { positional: true, geometric: true, ..self.varying(cost) }
+    }
+}
+
+/// A formula that is cheap to share.
+#[derive(Debug)]
+pub struct Node<T> {
+    formula: Arc<T>,
+    pub facts: Facts,
+}
+
+impl<T> Clone for Node<T> {
+    fn clone(&self) -> Self {
+        Node { formula: self.formula.clone(), facts: self.facts }
+    }
+}
+
+impl<T> Deref for Node<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.formula
+    }
+}
+
+impl From<Test> for Node<Test> {
+    fn from(test: Test) -> Self {
+        let facts = match &test {
+            Test::Constant(_) => Facts::over([]),
+            Test::Not(inner) => Facts::over([inner.facts]),
+            Test::All(parts) => Facts::over(parts.iter().map(|part| part.facts)),
+            Test::Less(a, b) => Facts::over([a.facts, b.facts]).varying(0),
+            Test::Same(a, b) => Facts::over([a.facts, b.facts]).varying(0),
+            Test::Is(of, _) | Test::Marked(of, _) => Facts::over([of.facts]),
+            Test::Exposed(of) => Facts::over([of.facts]).placed(300),
+            Test::Collide(a, b) => Facts::over([a.facts, b.facts]).placed(100),
+        };
+        Node { formula: Arc::new(test), facts }
+    }
+}
+
+impl From<Quantity> for Node<Quantity> {
+    fn from(quantity: Quantity) -> Self {
+        use Quantity::*;
+        let facts = match &quantity {
+            Constant(_) => Facts::over([]),
+            Sum(a, b) | Difference(a, b) | Max(a, b) | Min(a, b) => Facts::over([a.facts, b.facts]),
+            Scaled(_, a) => Facts::over([a.facts]),
+            If(test, a, b) => Facts::over([test.facts, a.facts, b.facts]),
+            Side(of, ..) => Facts::over([of.facts]).placed(10),
+            Measure(of, measure) => Facts {
+                geometric: of.facts.geometric || *measure != self::Measure::FontSize,
+                ..Facts::over([of.facts]).varying(2)
+            },
+            Channel { of, .. } => Facts::over([of.facts]).varying(2),
+            Contrast(of, _) => Facts::over([of.facts]).placed(100),
+        };
+        Node { formula: Arc::new(quantity), facts }
+    }
+}
+
+impl From<Place> for Node<Place> {
+    fn from(place: Place) -> Self {
+        let facts = match &place {
+            Place::Bound(slot) => Facts { slots: 1 << slot.0, ..Facts::over([]) },
+            Place::Root | Place::Null => Facts::over([]),
+            Place::Relative(of, _) => Facts::over([of.facts]).varying(5),
+            Place::Ancestor(of, slot, test) => {
+                let test = Facts { slots: test.facts.slots & !(1 << slot.0), ..test.facts };
+                // The condition is evaluated at each step up.
+                Facts::over([of.facts, test]).varying(test.cost.saturating_mul(4))
+            }
+            Place::If(test, a, b) => Facts::over([test.facts, a.facts, b.facts]).varying(0),
+        };
+        Node { formula: Arc::new(place), facts }
+    }
+}
+
+impl Not for Node<Test> {
+    type Output = Node<Test>;
+
+    fn not(self) -> Node<Test> {
+        match &*self {
+            Test::Constant(value) => Test::Constant(!value).into(),
+            Test::Not(inner) => inner.clone(),
+            _ => Test::Not(self).into(),
+        }
+    }
+}
+
+impl Node<Test> {
+    pub fn all(parts: impl IntoIterator<Item = Node<Test>>) -> Node<Test> {
+        Test::All(parts.into_iter().collect()).into()
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Node<Test>>) -> Node<Test> {
+        !Node::all(parts.into_iter().map(Not::not))
+    }
+
+    /// `then` where this holds, and `otherwise` elsewhere.
+    pub fn choose(self, then: Node<Test>, otherwise: Node<Test>) -> Node<Test> {
+        Node::all([Node::any([!self.clone(), then]), Node::any([self, otherwise])])
+    }
+}
+
+impl Node<Quantity> {
+    pub fn constant(&self) -> Option<&Rational> {
+        if let Quantity::Constant(value) = &**self { Some(value) } else { None }
+    }
+}
+
+/// The paper's gamma correction of a channel from 0 to 1, to four decimals.
+pub fn gamma(channel: f64) -> Rational {
+    Rational::new((channel.clamp(0.0, 1.0).powf(2.2) * 1e4).round() as i64, 10_000)
+}

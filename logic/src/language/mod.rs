@@ -1,0 +1,21 @@
+//! Visual logic: text in, checked [`Claim`](claim::Claim)s out.
+//!
+//! Both syntaxes parse to one [`syntax`] tree. [`elaborate`] checks its sorts and expands its definitions into the
+//! [`formula`]s that are evaluated, and [`claim`] arranges those for the search.
+
+pub(crate) mod claim;
+pub(crate) mod elaborate;
+mod error;
+pub(crate) mod formula;
+mod infix;
+mod primitives;
+pub(crate) mod program;
+mod rule;
+mod sexp;
+mod syntax;
+mod tokens;
+mod vizassert;
+
+pub use error::{Error, nearest};
+pub use program::Program;
+pub use rule::{Level, Rule};

@@ -1,0 +1,96 @@
+//! Compiles rules together, so that they share their selectors and filters.
+
+use super::claim::{Claim, Filters, shortfall};
+use super::elaborate::{Elaborator, MOST_VARIABLES, Scope, Value};
+use super::error::{Checked, Error, Fault, fault};
+use super::formula::{Place, Selectors, Slot};
+use super::rule::{Level, Rule};
+
+/// Rules that are ready to be checked on any number of pages.
+#[derive(Default)]
+pub struct Program {
+    pub(crate) rules: Vec<Compiled>,
+    /// What the rules assert, and what they leave to a person.
+    pub(crate) claims: Vec<Claim>,
+    pub(crate) selectors: Selectors,
+    pub(crate) filters: Filters,
+}
+
+/// A claim's place in [`Program::claims`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ClaimId(pub usize);
+
+pub(crate) struct Compiled {
+    pub name: String,
+    pub summary: String,
+    pub level: Level,
+    pub lenient: bool,
+    pub largest_font_size: u32,
+    pub claim: ClaimId,
+    pub unit: String,
+    /// The claim that no box needs a person's look, and why one would.
+    pub review: Option<(ClaimId, String)>,
+}
+
+impl Program {
+    /// Checks the sorts and the linearity of the rules, and prepares them.
+    pub fn compile(rules: &[Rule]) -> Result<Program, Error> {
+        let mut program = Program::default();
+        for rule in rules {
+            let mut scope = Scope::new();
+            for (parameter, setting) in rule.assertion.parameters.iter().zip(&rule.settings) {
+                let (source, expression) = match (setting, &parameter.default) {
+                    (Some((source, expression)), _) => (source, expression),
+                    (None, Some(default)) => (&rule.source, default),
+                    (None, None) => {
+                        let message = format!("`{}.{}` must be set to a selector", rule.name(), parameter.name);
+                        return Err(Fault { span: parameter.span.clone(), message }.within(&rule.source));
+                    }
+                };
+                // A value from elsewhere cannot use the file's definitions, whose faults would point into it.
+                let definitions = if setting.is_some() { &[][..] } else { &rule.definitions };
+                let mut elaborator = Elaborator::new(definitions, &mut program.selectors, MOST_VARIABLES);
+                let value = elaborator.value(expression, &mut Scope::new()).map_err(|fault| fault.within(source))?;
+                scope.push((&parameter.name, value));
+            }
+            program.add(rule, scope).map_err(|fault| fault.within(&rule.source))?;
+        }
+        Ok(program)
+    }
+
+    fn add<'a>(&mut self, rule: &'a Rule, parameters: Scope<'a>) -> Checked<()> {
+        let assertion = &rule.assertion;
+        let variables = assertion.variables.len();
+        if variables > MOST_VARIABLES {
+            return fault(&assertion.span, format!("a rule may range over at most {MOST_VARIABLES} boxes"));
+        }
+        let bound = assertion.variables.iter().enumerate();
+        let bound = bound.map(|(slot, name)| (name.as_str(), Value::Place(Place::Bound(Slot(slot)).into())));
+        let mut scope: Scope = parameters.into_iter().chain(bound).collect();
+        let mut elaborator = Elaborator::new(&rule.definitions, &mut self.selectors, variables);
+        let body = elaborator.single(&assertion.body, &mut scope)?.test(0)?;
+        let (amount, unit) = match &assertion.amount {
+            Some((amount, unit)) => (Some(elaborator.single(amount, &mut scope)?.quantity(0)?), unit.clone()),
+            None => (shortfall(&body), String::new()),
+        };
+        let review =
+            assertion.review.as_ref().map(|(test, why)| Ok((elaborator.single(test, &mut scope)?.test(0)?, why)));
+        let review = review.transpose()?;
+
+        let mut never = |condition, amount| {
+            self.claims.push(Claim::never(condition, variables, amount, &mut self.filters));
+            ClaimId(self.claims.len() - 1)
+        };
+        self.rules.push(Compiled {
+            name: assertion.name.clone(),
+            summary: rule.summary().to_owned(),
+            level: assertion.level,
+            lenient: rule.lenient,
+            largest_font_size: assertion.largest_font_size.unwrap_or(u32::MAX),
+            claim: never(!body, amount),
+            unit,
+            review: review.map(|(test, why)| (never(test, None), why.clone())),
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,198 @@
+//! Finds the backgrounds that the text of each paragraph may lie on.
+//!
+//! The text of the page is split from the top down. Each part keeps the groups of earlier-painted backgrounds that
+//! its hull may meet, so only neighbours are ever compared.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use boxproof_layout::{BoxId, Kind};
+use boxproof_solver::{Cond, Real, Var};
+use rustc_hash::FxHashMap;
+
+use super::contrast::Ratios;
+use super::layers::Coat;
+use crate::language::claim::FilterId;
+use crate::language::formula::Edge;
+use crate::scene::{Area, Census, Extent, Group, Instance, Memo, Scene, Selection, Span};
+
+const TEXT: Selection = Selection { filter: FilterId::SHOWN_TEXT, sound: true };
+const BACKGROUNDS: Selection = Selection { filter: FilterId::BACKDROPS, sound: false };
+
+/// One coat of paint under some text.
+#[derive(Clone, Copy)]
+pub struct Layer<'t> {
+    pub source: BoxId,
+    pub coat: Coat,
+    /// Whether it is known to fill its area.
+    pub solid: bool,
+    /// Where it is, unless all of the text lies on it.
+    pub patch: Option<Patch<'t>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Patch<'t> {
+    pub area: Area<'t>,
+    pub exists: Cond<'t>,
+    /// The depth from which the boxes around the text are not around the background too.
+    pub fork: u32,
+}
+
+/// What may be under one paragraph.
+pub struct Stack<'t> {
+    pub layers: Vec<Layer<'t>>,
+    /// The latest rank of a background that could be anywhere, and why it could.
+    pub doubt: Option<(u32, Var)>,
+}
+
+#[derive(Default)]
+pub struct Backdrops<'t> {
+    /// By the address of the paragraph's block, or of a text that is in no paragraph.
+    stacks: OnceCell<FxHashMap<usize, Stack<'t>>>,
+    /// The range of each ratio over a paragraph, or over one of its text nodes.
+    pub(super) ranges: Memo<(usize, Option<BoxId>), Rc<Ratios>>,
+}
+
+/// Backgrounds that some text may lie on.
+#[derive(Clone, Copy)]
+struct Candidate<'t> {
+    group: Group<'t>,
+    census: Census,
+    fork: u32,
+    /// Whether it is one box that all of the text lies on.
+    covers: bool,
+}
+
+struct Finder<'s, 'r, 't> {
+    scene: &'s Scene<'r, 't>,
+    canvas: Option<BoxId>,
+    /// The coats of the canvas.
+    ground: Vec<(Coat, (Area<'t>, bool))>,
+    stacks: FxHashMap<usize, Stack<'t>>,
+}
+
+impl<'t> Scene<'_, 't> {
+    /// The paragraph that the text of a group is in, with what is under it. There is none for text in doubt.
+    pub(super) fn stack(&self, group: Group<'t>) -> Option<(&'t Instance<'t>, &Stack<'t>)> {
+        let stacks = self.backdrops.stacks.get_or_init(|| {
+            let canvas = self.stage.canvas();
+            let coats = canvas.into_iter().flat_map(|id| self.stage.coats(id).into_iter().map(move |coat| (id, coat)));
+            let ground = coats.map(|(id, coat)| (coat, self.placement(id, coat, self.root_element()))).collect();
+            let mut finder = Finder { scene: self, canvas, ground, stacks: FxHashMap::default() };
+            finder.visit(Group::tree(self.root), Vec::new(), None);
+            finder.stacks
+        });
+        let is_in_block = matches!(group.extent, Extent::Content | Extent::Run(crate::scene::List::Alternative(_), ..));
+        if !is_in_block && matches!(group.owner.fragment().kind, Kind::Block | Kind::Window) {
+            return None;
+        }
+        let block = group.owner.containers().find(|above| matches!(above.fragment().kind, Kind::Block));
+        [Some(group.owner), block].into_iter().flatten().find_map(|it| Some((it, stacks.get(&it.address())?)))
+    }
+
+    fn root_element(&self) -> Option<&'t Instance<'t>> {
+        let list = self.root.alternatives().next().filter(|&list| !self.root.children(list).is_empty())?;
+        Some(self.child(self.root, list, 0)).filter(|root| root.doubt.is_none())
+    }
+}
+
+impl<'t> Finder<'_, '_, 't> {
+    fn candidate(&self, group: Group<'t>, fork: u32) -> Option<Candidate<'t>> {
+        let is_canvas = group.single().is_some_and(|only| Some(only.fragment().source) == self.canvas);
+        let census = self.scene.census(group, BACKGROUNDS).filter(|_| !is_canvas)?;
+        Some(Candidate { group, census, fork, covers: false })
+    }
+
+    fn area(&self, candidate: &Candidate<'t>) -> Area<'t> {
+        let hull = self.scene.hull(candidate.group, BACKGROUNDS, Edge::Clipped).map_or(Area::ALL, |hull| hull.area);
+        self.scene.clipped(hull, candidate.group, candidate.fork)
+    }
+
+    fn visit(&mut self, text: Group<'t>, mut pending: Vec<Candidate<'t>>, mut doubt: Option<(u32, Var)>) {
+        let scene = self.scene;
+        let Some(census) = scene.census(text, TEXT) else { return };
+        let first = text.owner.fragment().content.first().and_then(|case| case.children.first());
+        let is_paragraph =
+            text.extent == Extent::Content && first.is_some_and(|it| matches!(it.fragment.kind, Kind::Line));
+        let is_leaf = text.single().is_some() || (is_paragraph && scene.census(text, BACKGROUNDS).is_none());
+        let hull = OnceCell::new();
+        let ink = || *hull.get_or_init(|| scene.hull(text, TEXT, Edge::Ink).map_or(Area::ALL, |hull| hull.area));
+
+        let mut kept = Vec::new();
+        while let Some(candidate) = pending.pop() {
+            let (Census { ranks, count, .. }, is_single) = (candidate.census, candidate.group.single().is_some());
+            if candidate.covers || ranks.0 > census.ranks.1 {
+                kept.extend(candidate.covers.then_some(candidate));
+                continue;
+            }
+            let (seen, area) = (scene.clipped(ink(), text, candidate.fork), self.area(&candidate));
+            let meets = seen.meets(area, -Real::sixty_fourths(1));
+            let is_adrift =
+                !is_single && area.bounded().is_some() && meets.surely().is_false() && meets.possibly().is_true();
+            let unknown = candidate.group.owner.doubt.or(meets.unknown().filter(|_| is_adrift));
+            match unknown {
+                _ if meets.is_false() => {}
+                Some(unknown) if is_leaf || ranks.1 < census.ranks.0 => {
+                    doubt = doubt.filter(|&(rank, _)| rank > ranks.1).or(Some((ranks.1, unknown)));
+                }
+                None if is_single => {
+                    let covers = candidate.group.guard().is_true() && seen.within(area, Real::ZERO).is_true();
+                    kept.push(Candidate { covers, ..candidate });
+                }
+                None if is_leaf || count == 1 || count >= census.count => {
+                    pending.extend(
+                        scene
+                            .split(candidate.group)
+                            .into_iter()
+                            .filter_map(|part| self.candidate(part, candidate.fork)),
+                    );
+                }
+                _ => kept.push(candidate),
+            }
+        }
+
+        if is_leaf {
+            let layers = self.layers(text, ink, &kept);
+            self.stacks.insert(text.owner.address(), Stack { layers, doubt });
+            return;
+        }
+        let parts = scene.split(text);
+        for &part in parts.iter().filter(|&&part| scene.census(part, TEXT).is_some()) {
+            let others = parts.iter().filter(|&&other| other != part && !text.has_exclusive_parts());
+            // A block clips its content, and not its own background.
+            let beside = others
+                .filter_map(|&other| self.candidate(other, text.owner.depth + u32::from(other.single().is_none())));
+            self.visit(part, kept.iter().copied().chain(beside).collect(), doubt);
+        }
+    }
+
+    fn layers(&self, text: Group<'t>, ink: impl Fn() -> Area<'t>, boxes: &[Candidate<'t>]) -> Vec<Layer<'t>> {
+        let (scene, mut layers) = (self.scene, Vec::new());
+        let mut add = |source, coat, solid, patch: Patch<'t>| {
+            let seen = || if patch.area == Area::ALL { Area::ALL } else { scene.clipped(ink(), text, patch.fork) };
+            let is_whole = patch.exists.is_true() && seen().within(patch.area, Real::ZERO).is_true();
+            if is_whole || !seen().meets(patch.area, -Real::sixty_fourths(1)).is_false() {
+                layers.push(Layer { source, coat, solid, patch: (!is_whole).then_some(patch) });
+            }
+        };
+        for (source, &(coat, (area, solid))) in self.canvas.into_iter().cycle().zip(&self.ground) {
+            add(source, coat, solid, Patch { area, exists: Cond::TRUE, fork: 0 });
+        }
+        let mut boxes: Vec<_> = boxes.iter().collect();
+        boxes.sort_by_key(|candidate| candidate.census.ranks.0);
+        for candidate in boxes {
+            let (owner, source) = (candidate.group.owner, candidate.group.owner.fragment().source);
+            let whole = if candidate.covers { Area::ALL } else { self.area(candidate) };
+            for coat in scene.stage.coats(source) {
+                let (part, solid) = scene.placement(source, coat, Some(owner));
+                add(
+                    source,
+                    coat,
+                    solid,
+                    Patch { area: whole.zip(part, Span::intersection), exists: owner.guard, fork: candidate.fork },
+                );
+            }
+        }
+        layers
+    }
+}

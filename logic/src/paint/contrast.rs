@@ -1,0 +1,218 @@
+//! The contrast between text and what is behind it, with every translucent layer composited.
+
+use std::rc::Rc;
+
+use boxproof_layout::style::NodeId;
+use boxproof_layout::{BoxId, Offset};
+use boxproof_solver::{Cond, Rational, Real, Var};
+use smallvec::SmallVec;
+
+use super::backdrop::{Layer, Patch, Stack};
+use super::shade::{Gamut, Shade};
+use crate::language::formula::{Edge, Kinds, Mark, Measure, Outlook};
+use crate::scene::{Area, Group, Instance, Scene, Span, for_each_text, generated_opacity, own_opacity, remembered};
+
+/// The ratio of black to white.
+const GREATEST: f32 = 21.0;
+/// Of the layers that text lies on only in part, this many are told apart. Lower ones may or may not be there.
+const MOST_PATCHES: usize = 6;
+
+/// One way for text to lie: on which of the patches, by their layers.
+struct Outcome {
+    on: SmallVec<[(usize, bool); 2]>,
+    /// The worst and the best ratio.
+    ratios: (f32, f32),
+}
+
+/// The ways in which some text can lie, or the reason why nothing can be said.
+pub struct Ratios(Result<Vec<Outcome>, Var>);
+
+impl Outcome {
+    fn ratio(&self, outlook: Outlook) -> f32 {
+        if outlook == Outlook::Worst { self.ratios.0 } else { self.ratios.1 }
+    }
+}
+
+impl<'t> Scene<'_, 't> {
+    /// The contrast ratio of a text at the worst of its start, its middle and its end.
+    pub fn contrast(&self, text: &'t Instance<'t>, outlook: Outlook) -> Real<'t> {
+        let is_shown = text.kind() == Kinds::WORDS && self.has_mark(text.fragment(), Mark::Shown);
+        if let Some(doubt) = text.doubt.filter(|_| is_shown) {
+            return self.unknown(doubt);
+        }
+        let Some((paragraph, stack)) = self.stack(Group::own(text)).filter(|_| is_shown) else { return Real::whole(1) };
+        let ratios = self.ratios(paragraph, stack, Some(text.fragment().source));
+        let outcomes = match ratios.0.as_deref() {
+            Err(&doubt) => return self.unknown(doubt),
+            Ok([only]) => return self.thousandths(only.ratio(outlook)),
+            Ok(outcomes) => outcomes,
+        };
+        let ink = self.nominal_rect(text, Edge::Ink);
+        let inset = self.measure(text, Measure::FontSize).min(ink.width()).half();
+        let y = Span::point(ink.top + ink.height().half());
+        let at = |x: Real<'t>| {
+            let lies_on = |Patch { area, exists, fork }| {
+                exists & self.clipped(Area { x: Span::point(x), y }, Group::own(text), fork).within(area, Real::ZERO)
+            };
+            let holds =
+                |&(layer, on): &(usize, bool)| stack.layers[layer].patch.map_or(Cond::TRUE, lies_on).iff(on.into());
+            outcomes.iter().rfold(None, |otherwise, outcome| {
+                let ratio = self.thousandths(outcome.ratio(outlook));
+                Some(otherwise.map_or(ratio, |it| Cond::all(outcome.on.iter().map(holds)).ite(ratio, it)))
+            })
+        };
+        let places = [ink.left + inset, ink.left + ink.width().half(), ink.right - inset];
+        places.into_iter().filter_map(at).reduce(Real::min).unwrap_or(Real::whole(1))
+    }
+
+    /// Limits on the contrast ratio of the shown text in a group.
+    pub fn contrast_span(&self, group: Group<'t>, outlook: Outlook) -> Span<'t> {
+        let Some((paragraph, stack)) = self.stack(group) else { return Span::ALL };
+        match &self.ratios(paragraph, stack, None).0 {
+            // Other text in the paragraph may be beyond doubt.
+            Err(_) if self.sources(paragraph).len() > 1 => Span::ALL,
+            Err(doubt) => Span::point(self.unknown(*doubt)),
+            Ok(outcomes) => {
+                let ratios = || outcomes.iter().map(|outcome| outcome.ratio(outlook));
+                Span::new(
+                    self.thousandths(ratios().fold(GREATEST, f32::min)),
+                    self.thousandths(ratios().fold(1.0, f32::max)),
+                )
+            }
+        }
+    }
+
+    fn thousandths(&self, ratio: f32) -> Real<'t> {
+        // Rounding must not lift 4.4996 to a pass, nor drop 21 to 20.999.
+        self.terms.constant(Rational::new((ratio * 1000.0 + 0.01) as i64, 1000))
+    }
+
+    /// The shown texts of a paragraph.
+    fn sources(&self, paragraph: &Instance<'t>) -> Vec<BoxId> {
+        let mut sources = Vec::new();
+        let lines = paragraph.fragment().content.iter().flat_map(|case| case.children).map(|line| line.fragment);
+        for line in lines.chain([paragraph.fragment()]) {
+            for_each_text(line, Offset::default(), &mut |fragment, text, _| {
+                if sources.last() != Some(&fragment.source)
+                    && text.ink.is_some()
+                    && self.has_mark(fragment, Mark::Shown)
+                {
+                    sources.push(fragment.source);
+                }
+            });
+        }
+        sources.sort_unstable();
+        sources.dedup();
+        sources
+    }
+
+    /// The outcomes of one text in a paragraph, or of them all.
+    fn ratios(&self, paragraph: &Instance<'t>, stack: &Stack<'t>, source: Option<BoxId>) -> Rc<Ratios> {
+        remembered(&self.backdrops.ranges, (paragraph.address(), source), || {
+            let mut outcomes = Vec::new();
+            let sources = source.map_or_else(|| self.sources(paragraph), |only| vec![only]);
+            let done = sources.into_iter().try_for_each(|source| {
+                let mut above = self.inline_backgrounds(source);
+                let mut stacker = Stacker { scene: self, stack, source, on: SmallVec::new(), outcomes: &mut outcomes };
+                stacker.descend(stack.layers.len(), &mut above)
+            });
+            Rc::new(Ratios(done.map(|()| outcomes)))
+        })
+    }
+
+    /// The paint of the inline boxes around a text, topmost first. Their images are not placed.
+    fn inline_backgrounds(&self, source: BoxId) -> Vec<(BoxId, Shade)> {
+        let stage = self.stage;
+        let inlines = stage.tree.ancestors(source).skip(1).take_while(|&above| stage.tree[above].is_inline_box());
+        let coats = inlines.flat_map(|id| stage.coats(id).into_iter().rev().map(move |coat| (id, coat)));
+        coats.map(|(id, coat)| (id, patchy(stage.shade(id, coat), self.placement(id, coat, None).1))).collect()
+    }
+}
+
+fn patchy(shade: Shade, solid: bool) -> Shade {
+    if solid { shade } else { shade.union(Shade::CLEAR) }
+}
+
+/// Goes down through the layers under one text until one of them hides the rest.
+struct Stacker<'a, 'r, 't> {
+    scene: &'a Scene<'r, 't>,
+    stack: &'a Stack<'t>,
+    source: BoxId,
+    on: SmallVec<[(usize, bool); 2]>,
+    outcomes: &'a mut Vec<Outcome>,
+}
+
+impl Stacker<'_, '_, '_> {
+    /// `above` is what the text lies on so far, topmost first, and `left` is how many layers remain.
+    fn descend(&mut self, left: usize, above: &mut Vec<(BoxId, Shade)>) -> Result<(), Var> {
+        let stage = self.scene.stage;
+        let rank = |id| stage.order().rank(id);
+        let floor =
+            above.iter().find(|(id, shade)| shade.opaque && stage.marks.opacity(stage.tree[*id].element) >= 1.0);
+        let next = self.stack.layers[..left].iter().rposition(|layer| rank(layer.source) < rank(self.source));
+        let Some(index) = next.filter(|_| floor.is_none()) else {
+            if let Some((_, doubt)) =
+                self.stack.doubt.filter(|&(latest, _)| floor.is_none_or(|&(id, _)| rank(id) < latest))
+            {
+                return Err(doubt);
+            }
+            self.outcomes.push(Outcome { on: self.on.clone(), ratios: self.ratios(above) });
+            return Ok(());
+        };
+        let Layer { source, coat, solid, patch } = self.stack.layers[index];
+        let forks = patch.is_some() && self.on.len() < MOST_PATCHES;
+        above.push((source, patchy(stage.shade(source, coat), solid && (forks || patch.is_none()))));
+        self.on.extend(forks.then_some((index, true)));
+        self.descend(index, above)?;
+        above.pop();
+        if forks {
+            self.on.pop();
+            self.on.push((index, false));
+            self.descend(index, above)?;
+            self.on.pop();
+        }
+        Ok(())
+    }
+
+    /// The worst and the best ratio of the text on these layers.
+    fn ratios(&self, above: &[(BoxId, Shade)]) -> (f32, f32) {
+        let stage = self.scene.stage;
+        if stage.marks.is_recoloured(self.source) {
+            return (1.0, GREATEST);
+        }
+        let (node, style) = (&stage.tree[self.source], &stage.tree[self.source].style);
+        let with = |top: Shade| {
+            let top = (self.source, top.faded(generated_opacity(&stage.tree, node)));
+            self.composite(above.iter().rev().copied().chain([top]))
+        };
+        let text = with(style.text_fill_color.unwrap_or(style.color).into());
+        let (worst, best) = text.contrast(with(Shade::CLEAR));
+        // A shadow may set the text off, or be all that is seen of it. That is for a person to say.
+        let shadows = style.text_shadow.iter().map(|&shadow| with(shadow.into()));
+        (worst, shadows.map(|shadow| text.contrast(shadow).1).fold(best, f32::max))
+    }
+
+    /// The colours that paints give, lowest first. Each element with `opacity` fades all that it paints as one.
+    fn composite(&self, paints: impl Iterator<Item = (BoxId, Shade)>) -> Gamut {
+        let stage = self.scene.stage;
+        let is_dark = stage.tree.styles.get(stage.document.dom.root()).is_some_and(|root| root.dark_scheme);
+        let mut colours = Gamut::grey(if is_dark { 18.0 / 255.0 } else { 1.0 });
+        let mut open: Vec<(NodeId, Gamut)> = Vec::new();
+        for (element, shade) in
+            paints.map(|(id, shade)| (Some(stage.tree[id].element), shade)).chain([(None, Shade::CLEAR)])
+        {
+            let around = std::iter::successors(element, |&element| stage.document.dom.flat_parent(element));
+            let faded =
+                around.take_while(|&it| stage.marks.opacity(it) < 1.0).filter(|&it| own_opacity(&stage.tree, it) < 1.0);
+            let mut groups: SmallVec<[NodeId; 4]> = faded.collect();
+            groups.reverse();
+            let shared = open.iter().zip(&groups).take_while(|((open, _), group)| open == *group).count();
+            for (group, under) in open.drain(shared..).rev() {
+                colours = colours.faded(own_opacity(&stage.tree, group), under);
+            }
+            open.extend(groups[shared..].iter().map(|&group| (group, colours)));
+            colours = shade.over(colours);
+        }
+        colours
+    }
+}

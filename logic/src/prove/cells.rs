@@ -1,0 +1,66 @@
+//! Cuts the windows to check into cells with fixed styles, and builds one box tree for each set of styles.
+
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+
+use boxproof_layout::{Document, MediaCell, media_cells};
+use boxproof_solver::{Interval, Rational};
+use rustc_hash::FxHashMap;
+
+use super::Options;
+use crate::language::Program;
+use crate::paint::Images;
+use crate::scene::Stage;
+
+/// A box of window sizes in which the media queries have the same values at each of some font sizes.
+pub struct Cell {
+    /// The cell at the first of them.
+    pub media: MediaCell,
+    pub font_sizes: Vec<u32>,
+    pub stage: StageId,
+}
+
+/// A box tree's place in a [`Plan`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StageId(usize);
+
+pub struct Plan<'p> {
+    pub cells: Vec<Cell>,
+    stages: Vec<(Vec<bool>, OnceLock<Stage<'p>>)>,
+    program: &'p Program,
+    document: &'p Document,
+    images: &'p Images,
+}
+
+/// A range of pixels, exactly as its ends are written in decimal.
+pub fn interval(range: &RangeInclusive<f64>) -> Interval {
+    let [low, high] = [range.start(), range.end()].map(|&end| Rational::approximate(end));
+    Interval::closed(low, high)
+}
+
+impl<'p> Plan<'p> {
+    pub fn new(program: &'p Program, document: &'p Document, images: &'p Images, options: &Options) -> Plan<'p> {
+        let (width, height) = (interval(&options.width), interval(&options.height));
+        let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), program, document, images };
+        let (mut stages, mut cells) = (FxHashMap::default(), FxHashMap::default());
+        for font_size in options.font_size.clone() {
+            for media in media_cells(document.queries(), &width, &height, font_size) {
+                let stage = *stages.entry(media.truths.clone()).or_insert_with(|| {
+                    plan.stages.push((media.truths.clone(), OnceLock::new()));
+                    StageId(plan.stages.len() - 1)
+                });
+                let index = *cells.entry((media.width.clone(), media.height.clone(), stage)).or_insert_with(|| {
+                    plan.cells.push(Cell { media, font_sizes: Vec::new(), stage });
+                    plan.cells.len() - 1
+                });
+                plan.cells[index].font_sizes.push(font_size);
+            }
+        }
+        plan
+    }
+
+    pub fn stage(&self, id: StageId) -> &Stage<'p> {
+        let (truths, stage) = &self.stages[id.0];
+        stage.get_or_init(|| Stage::new(self.program, self.document, self.images, truths))
+    }
+}

@@ -1,0 +1,142 @@
+//! Checks a page: cuts the windows into [`cells`], [`examine`]s each, merges the [`findings`], and [`replay`]s a
+//! witness of each before it is reported.
+
+mod cells;
+mod examine;
+mod findings;
+mod options;
+mod replay;
+mod witness;
+
+use std::time::Instant;
+
+use boxproof_layout::Document;
+use boxproof_solver::Limits;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use self::cells::{Cell, Plan};
+use self::examine::Outcome;
+use self::findings::{Evidence, Finding};
+pub use self::options::{Method, Options, OptionsError};
+use crate::language::Program;
+use crate::language::program::Compiled;
+use crate::paint::Images;
+use crate::report::{Named, Report, Review, RuleResult, Verdict};
+
+/// Enough for layout and the search to recurse through the deepest page that loads.
+const STACK_SIZE: usize = 256 << 20;
+
+/// Checks pages against the rules of a program.
+pub struct Checker {
+    program: Program,
+    options: Options,
+    threads: ThreadPool,
+}
+
+impl Checker {
+    /// Starts the threads.
+    pub fn new(program: Program, options: Options) -> Result<Checker, OptionsError> {
+        options.validate()?;
+        let threads = ThreadPoolBuilder::new().num_threads(options.jobs.unwrap_or(0)).stack_size(STACK_SIZE).build()?;
+        Ok(Checker { program, options, threads })
+    }
+
+    /// What it checks.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Checks one page, on all threads.
+    pub fn check(&self, document: &Document) -> Report {
+        self.threads.install(|| self.check_page(document, true))
+    }
+
+    /// Calls `visit` for each item, in parallel, with a function that checks a page.
+    /// Many pages take a thread each, so that none waits for another and few are in memory at once.
+    pub fn check_each<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        visit: impl Fn(&I, &dyn Fn(&Document) -> Report) -> T + Sync,
+    ) -> Vec<T> {
+        let is_few = items.len() < 2 * self.threads.current_num_threads();
+        self.threads.install(|| map(!is_few, items, |item| visit(item, &|document| self.check_page(document, is_few))))
+    }
+
+    fn check_page(&self, document: &Document, parallel: bool) -> Report {
+        let (program, options) = (&self.program, &self.options);
+        let started = Instant::now();
+        let limits = |share: f64| Limits {
+            deadline: options.timeout.and_then(|timeout| started.checked_add(timeout.mul_f64(share))),
+            ..Limits::default()
+        };
+        let images = Images::default();
+        let plan = Plan::new(program, document, &images, options);
+        // The last part of the time is kept for replaying what was found.
+        let mut page = Page { program, document, options, plan: &plan, limits: limits(0.8), parallel };
+        let mut evidence = Evidence::new(program);
+        if let Some(missing) = document.missing_sheets.first() {
+            evidence.doubt_everything(missing);
+        } else if !program.rules.is_empty() {
+            page.gather(&mut evidence);
+        }
+        page.limits = limits(1.0);
+        let findings: Vec<_> = program.rules.iter().map(|rule| evidence.findings(rule.claim, &document.dom)).collect();
+        let confirmed = page.replay(&findings);
+        let results = program.rules.iter().zip(confirmed).map(|(rule, (violations, unconfirmed))| {
+            let reason = evidence.reason(rule.claim).or(unconfirmed);
+            let verdict = match options.method {
+                _ if !violations.is_empty() => Verdict::Violated,
+                _ if reason.is_some() => Verdict::Unknown,
+                Method::Prove => Verdict::Proved,
+                Method::Sweep => Verdict::Passed,
+            };
+            let review = reviews(rule, &mut evidence, document);
+            RuleResult { rule: rule.name.clone(), summary: rule.summary.clone(), verdict, violations, reason, review }
+        });
+        Report { results: results.collect(), stats: evidence.stats, queries: evidence.queries }
+    }
+}
+
+fn reviews(rule: &Compiled, evidence: &mut Evidence, document: &Document) -> Vec<Review> {
+    let Some((claim, reason)) = &rule.review else { return Vec::new() };
+    let review = |finding: Finding| Review {
+        elements: finding.culprits.iter().map(|&node| Named::new(&document.dom, node)).collect(),
+        reason: reason.clone(),
+    };
+    evidence.findings(*claim, &document.dom).into_iter().map(review).collect()
+}
+
+fn map<I: Sync, T: Send>(parallel: bool, items: &[I], each: impl Fn(&I) -> T + Sync) -> Vec<T> {
+    if parallel { items.par_iter().with_max_len(1).map(&each).collect() } else { items.iter().map(each).collect() }
+}
+
+/// One page while it is checked.
+struct Page<'p> {
+    program: &'p Program,
+    document: &'p Document,
+    options: &'p Options,
+    plan: &'p Plan<'p>,
+    limits: Limits,
+    parallel: bool,
+}
+
+impl Page<'_> {
+    /// Examines each cell at its least font size, and at the others only if the font size made a difference.
+    fn gather(&self, evidence: &mut Evidence) {
+        let examine = |cell: &Cell, font_size| match self.options.method {
+            Method::Prove => self.examine(cell, font_size),
+            Method::Sweep => self.sweep(cell, font_size),
+        };
+        let cells = &self.plan.cells;
+        let firsts = map(self.parallel, cells, |cell| examine(cell, cell.font_sizes[0]));
+        let mut rest = Vec::new();
+        for (cell, outcome) in cells.iter().zip(firsts) {
+            let (done, left) = cell.font_sizes.split_at(if outcome.used_font_size { 1 } else { cell.font_sizes.len() });
+            rest.extend(left.iter().map(|&font_size| (cell, font_size)));
+            evidence.add(outcome, done);
+        }
+        let outcomes: Vec<Outcome> = map(self.parallel, &rest, |&(cell, font_size)| examine(cell, font_size));
+        rest.iter().zip(outcomes).for_each(|(&(_, font_size), outcome)| evidence.add(outcome, &[font_size]));
+    }
+}

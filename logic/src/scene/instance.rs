@@ -1,0 +1,145 @@
+//! The boxes that variables range over. A fragment may have several places, so a box is a path to a fragment.
+
+use std::cell::OnceCell;
+
+use boxproof_layout::{Child, Fragment, Kind, Offset};
+use boxproof_solver::{Cond, Var};
+
+use super::visibility::Region;
+use super::{Scene, remembered};
+use crate::language::formula::{Kinds, Mark};
+
+/// One of the lists of children that a fragment has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum List {
+    Alternative(u32),
+    Hoisted,
+}
+
+/// A box. There is one for each path, so they compare by address.
+pub struct Instance<'t> {
+    /// The box that it is placed in, which for a hoisted box is not its parent in the logic.
+    pub container: Option<&'t Instance<'t>>,
+    pub child: &'t Child<'t>,
+    pub list: List,
+    pub index: u32,
+    pub depth: u32,
+    /// Where it exists.
+    pub guard: Cond<'t>,
+    /// Why its geometry is unconstrained, if it is.
+    pub doubt: Option<Var>,
+    origin: OnceCell<Offset<'t>>,
+    /// Where its content can be seen: any content, and shown text.
+    pub(super) regions: [OnceCell<&'t Region<'t>>; 2],
+}
+
+impl PartialEq for Instance<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl<'t> Instance<'t> {
+    pub(super) fn root(child: &'t Child<'t>) -> Instance<'t> {
+        Instance {
+            container: None,
+            child,
+            list: List::Hoisted,
+            index: 0,
+            depth: 0,
+            guard: Cond::TRUE,
+            doubt: child.fragment.doubt,
+            origin: OnceCell::new(),
+            regions: Default::default(),
+        }
+    }
+
+    /// A key for tables.
+    pub fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    pub fn fragment(&self) -> &'t Fragment<'t> {
+        self.child.fragment
+    }
+
+    pub fn kind(&self) -> Kinds {
+        kind_of(self.fragment())
+    }
+
+    pub fn children(&self, list: List) -> &'t [Child<'t>] {
+        match list {
+            List::Alternative(index) => self.fragment().content[index as usize].children,
+            List::Hoisted => self.fragment().hoisted,
+        }
+    }
+
+    /// Where the children of a list exist.
+    pub fn guard_of(&self, list: List) -> Cond<'t> {
+        match list {
+            List::Alternative(index) => self.guard & self.fragment().content[index as usize].when,
+            List::Hoisted => self.guard,
+        }
+    }
+
+    pub fn alternatives(&self) -> impl Iterator<Item = List> + use<> {
+        (0..self.fragment().content.len() as u32).map(List::Alternative)
+    }
+
+    /// The corner of its border box on the page.
+    pub fn origin(&self) -> Offset<'t> {
+        *self.origin.get_or_init(|| self.container.map_or_else(Offset::default, |it| it.origin()) + self.child.offset)
+    }
+
+    /// The box and those that it is placed in, innermost first.
+    pub fn containers(&'t self) -> impl Iterator<Item = &'t Instance<'t>> {
+        std::iter::successors(Some(self), |instance| instance.container)
+    }
+
+    /// The depth of the innermost box that both are, or are placed in.
+    pub fn common_depth(&'t self, other: &'t Instance<'t>) -> u32 {
+        let depth = self.depth.min(other.depth);
+        let level = |instance: &'t Instance<'t>| instance.containers().skip((instance.depth - depth) as usize);
+        level(self).zip(level(other)).find(|(a, b)| a == b).map_or(0, |(common, _)| common.depth)
+    }
+
+    /// The doubt about a box that depends on line breaking, and so might really be several boxes.
+    pub fn doubtful_piece(&self) -> Option<Var> {
+        self.doubt.filter(|_| !self.kind().meets(Kinds::BLOCK | Kinds::WINDOW))
+    }
+}
+
+/// The kind of a fragment: none, for an anchor.
+pub fn kind_of(fragment: &Fragment) -> Kinds {
+    match fragment.kind {
+        Kind::Window => Kinds::WINDOW,
+        Kind::Block => Kinds::BLOCK,
+        Kind::Line => Kinds::LINE,
+        Kind::Inline => Kinds::INLINE,
+        Kind::Text(text) if text.ink.is_some() => Kinds::WORDS,
+        Kind::Text(_) => Kinds::BLANK,
+        Kind::Anchor => Kinds::NONE,
+    }
+}
+
+impl<'t> Scene<'_, 't> {
+    /// A child of a box.
+    pub fn child(&self, container: &'t Instance<'t>, list: List, index: u32) -> &'t Instance<'t> {
+        remembered(&self.instances, (container.address(), list, index), || {
+            let child = &container.children(list)[index as usize];
+            self.bump.alloc(Instance {
+                container: Some(container),
+                list,
+                index,
+                depth: container.depth + 1,
+                guard: container.guard_of(list),
+                doubt: container.doubt.or(child.fragment.doubt),
+                ..Instance::root(child)
+            })
+        })
+    }
+
+    pub fn has_mark(&self, fragment: &Fragment, mark: Mark) -> bool {
+        self.stage.marks.has(&self.stage.tree, fragment.source, kind_of(fragment), mark)
+    }
+}

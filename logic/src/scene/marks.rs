@@ -1,0 +1,176 @@
+//! Works out the [`Mark`]s of every box of a tree, which hold in every window.
+
+use boxproof_layout::style::{BackgroundBox, Direction, Display, Dom, Image, NodeId, Overflow, Position, Visibility};
+use boxproof_layout::{BoxId, BoxNode, BoxTree, Origin};
+
+use crate::language::Program;
+use crate::language::formula::{Kinds, Mark, Paint};
+use crate::paint::has_style_of_its_own;
+
+/// What a selector says of one box.
+#[derive(Clone, Copy, Default)]
+struct Match {
+    own: bool,
+    inside: bool,
+    /// `inside` holds of the box or of one below it.
+    below: bool,
+}
+
+/// What a box takes from the boxes around it.
+#[derive(Clone, Copy, Default)]
+struct Surroundings {
+    fixed: bool,
+    contains_fixed: bool,
+    displaced: bool,
+    resized: bool,
+    text_shows_background: bool,
+    filtered: bool,
+}
+
+pub struct Marks {
+    matches: Vec<Vec<Match>>,
+    surroundings: Vec<Surroundings>,
+    /// For each element, the product of its opacity and that of the elements around it.
+    opacities: Vec<f32>,
+}
+
+impl Marks {
+    pub fn new(program: &Program, dom: &Dom, tree: &BoxTree) -> Marks {
+        let mut elements = Vec::new();
+        let mut pending = vec![(dom.root(), None)];
+        while let Some((element, parent)) = pending.pop() {
+            elements.push((element, parent));
+            let children = dom.flat_children(element).iter().filter(|&&child| dom.element(child).is_some());
+            pending.extend(children.map(|&child| (child, Some(element))));
+        }
+        let mut opacities = vec![1.0; dom.node_count()];
+        for &(element, parent) in &elements {
+            opacities[element.index()] =
+                own_opacity(tree, element) * parent.map_or(1.0, |it: NodeId| opacities[it.index()]);
+        }
+        let matches = program.selectors.iter().map(|(_, selector)| {
+            let mut own = vec![false; dom.node_count()];
+            selector.select(dom).into_iter().for_each(|element| own[element.index()] = true);
+            let mut inside = own.clone();
+            for &(element, parent) in &elements {
+                inside[element.index()] |= parent.is_some_and(|parent| inside[parent.index()]);
+            }
+            box_matches(tree, &own, &inside)
+        });
+        let mut surroundings = vec![None; tree.box_count()];
+        let surroundings = tree.ids().map(|id| surround(tree, id, &mut surroundings)).collect();
+        Marks { matches: matches.collect(), surroundings, opacities }
+    }
+
+    /// Whether a box of this kind that comes from `id` has the mark.
+    pub fn has(&self, tree: &BoxTree, id: BoxId, kind: Kinds, mark: Mark) -> bool {
+        let (node, around) = (&tree[id], &self.surroundings[id.index()]);
+        let style = &node.style;
+        kind.meets(mark.kinds())
+            && match mark {
+                Mark::Matches(selector) => self.matches[selector.0][id.index()].own,
+                Mark::Inside(selector) => self.matches[selector.0][id.index()].inside,
+                Mark::Styled => has_style_of_its_own(node),
+                Mark::Shown => {
+                    let has_ink = || {
+                        style.text_fill_color.unwrap_or(style.color).alpha > 0.0
+                            || around.text_shows_background
+                            || style.text_shadow.iter().any(|shadow| shadow.alpha > 0.0)
+                    };
+                    self.is_painted(tree, node) && (!kind.meets(Kinds::TEXT) || has_ink())
+                }
+                Mark::Fixed => around.fixed,
+                Mark::Displaced => around.displaced,
+                Mark::Bold => style.font_weight >= 700.0,
+                Mark::RightToLeft if id == BoxId::WINDOW => tree.direction == Direction::Rtl,
+                Mark::RightToLeft => style.direction == Direction::Rtl,
+                Mark::ScrollsSideways => match node.overflow.0 {
+                    Overflow::Visible => id == BoxId::WINDOW,
+                    other => matches!(other, Overflow::Auto | Overflow::Scroll),
+                },
+                Mark::Coloured(Paint::Foreground) => style.color.alpha > 0.0,
+                Mark::Coloured(Paint::Background) => style.background_color.alpha > 0.0,
+                Mark::Backdrop => (has_background(node) || node.is_replaced()) && self.is_painted(tree, node),
+            }
+    }
+
+    /// Whether any box at or below `id` can have the mark.
+    pub fn may_occur_below(&self, id: BoxId, mark: Mark) -> bool {
+        match mark {
+            Mark::Matches(selector) | Mark::Inside(selector) => self.matches[selector.0][id.index()].below,
+            _ => true,
+        }
+    }
+
+    /// Whether something that layout may not model could change the size of the box's text.
+    pub fn may_be_resized(&self, id: BoxId) -> bool {
+        self.surroundings[id.index()].resized
+    }
+
+    /// Whether a filter, a blend mode or `background-clip: text` changes the colours of the box.
+    pub fn is_recoloured(&self, id: BoxId) -> bool {
+        let around = &self.surroundings[id.index()];
+        around.filtered || around.text_shows_background
+    }
+
+    /// The opacity of the element, with that of the elements around it.
+    pub fn opacity(&self, element: NodeId) -> f32 {
+        self.opacities[element.index()]
+    }
+
+    pub fn is_painted(&self, tree: &BoxTree, node: &BoxNode) -> bool {
+        node.style.visibility == Visibility::Visible && self.opacity(node.element) * generated_opacity(tree, node) > 0.0
+    }
+}
+
+/// Whether the box has a background colour or image.
+pub fn has_background(node: &BoxNode) -> bool {
+    let style = &node.style;
+    has_style_of_its_own(node)
+        && (style.background_color.alpha > 0.0 || style.background_image.iter().any(|image| *image != Image::None))
+}
+
+/// The `opacity` of an element, where it applies.
+pub fn own_opacity(tree: &BoxTree, element: NodeId) -> f32 {
+    tree.styles.get(element).filter(|style| style.display != Display::Contents).map_or(1.0, |style| style.opacity)
+}
+
+/// The `opacity` of the pseudo-element that a box is, or is the text of.
+pub fn generated_opacity(tree: &BoxTree, node: &BoxNode) -> f32 {
+    let parent = node.parent.filter(|_| matches!(node.origin, Origin::Text(_))).map(|parent| &tree[parent]);
+    let owner = parent.unwrap_or(node);
+    if matches!(owner.origin, Origin::Pseudo(_)) { owner.style.opacity } else { 1.0 }
+}
+
+fn box_matches(tree: &BoxTree, own: &[bool], inside: &[bool]) -> Vec<Match> {
+    let mut matches = vec![Match::default(); tree.box_count()];
+    for id in tree.ids().filter(|&id| inside[tree[id].element.index()]) {
+        matches[id.index()].own = tree[id].own_element().is_some_and(|element| own[element.index()]);
+        matches[id.index()].inside = true;
+        for above in tree.ancestors(id).chain([BoxId::WINDOW]) {
+            if std::mem::replace(&mut matches[above.index()].below, true) {
+                break;
+            }
+        }
+    }
+    matches
+}
+
+fn surround(tree: &BoxTree, id: BoxId, known: &mut [Option<Surroundings>]) -> Surroundings {
+    if let Some(found) = known[id.index()] {
+        return found;
+    }
+    let (node, style) = (&tree[id], &tree[id].style);
+    let mut around = node.parent.map(|parent| surround(tree, parent, known)).unwrap_or_default();
+    if has_style_of_its_own(node) {
+        let is_root = node.parent.is_none_or(|parent| parent == BoxId::WINDOW);
+        let transformed = style.transforms().next().is_some();
+        around.fixed |= style.position == Position::Fixed && !around.contains_fixed;
+        around.contains_fixed |= style.contains_fixed() && (transformed || !is_root);
+        around.displaced |= node.is_absolute() || transformed;
+        around.resized |= transformed || style.zoom != 1.0 || !style.unsupported.is_empty();
+        around.text_shows_background |= has_background(node) && style.background_clip.contains(&BackgroundBox::Text);
+        around.filtered |= style.has_filter || style.blends || style.has_backdrop_filter;
+    }
+    *known[id.index()].insert(around)
+}

@@ -1,0 +1,116 @@
+//! One rendering as visual logic sees it: a tree of box [`Instance`]s with the primitives of the logic on them.
+//!
+//! Everything is worked out when it is first asked for. A [`Group`] stands for many boxes at once, and its
+//! summaries let the search skip all of them.
+
+mod area;
+mod collision;
+mod fold;
+mod geometry;
+mod group;
+mod hull;
+mod instance;
+mod marks;
+mod relatives;
+mod summaries;
+mod visibility;
+
+use std::cell::{Cell, RefCell};
+use std::sync::OnceLock;
+
+use boxproof_layout::{BoxNode, BoxTree, Child, Document, Offset, Rendering};
+use boxproof_solver::{Interval, Real, Terms, Var};
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+pub use self::area::{Area, Span};
+pub use self::fold::Selection;
+pub use self::geometry::for_each_text;
+pub use self::group::{Extent, Group};
+pub use self::instance::{Instance, List};
+use self::marks::Marks;
+pub use self::marks::{generated_opacity, has_background, own_opacity};
+pub use self::relatives::{Cases, Referent, always, guarded};
+pub use self::summaries::Census;
+use crate::language::Program;
+use crate::paint::{Backdrops, Images, PaintOrder};
+
+/// A box tree, with what the logic knows of it in every window.
+pub struct Stage<'p> {
+    pub program: &'p Program,
+    pub document: &'p Document,
+    pub images: &'p Images,
+    pub tree: BoxTree,
+    pub marks: Marks,
+    order: OnceLock<PaintOrder>,
+}
+
+impl<'p> Stage<'p> {
+    pub fn new(program: &'p Program, document: &'p Document, images: &'p Images, truths: &[bool]) -> Stage<'p> {
+        let tree = BoxTree::new(document, document.cascade(truths));
+        let marks = Marks::new(program, &document.dom, &tree);
+        Stage { program, document, images, tree, marks, order: OnceLock::new() }
+    }
+
+    pub fn order(&self) -> &PaintOrder {
+        self.order.get_or_init(|| PaintOrder::new(&self.tree))
+    }
+}
+
+pub type Memo<K, V> = RefCell<FxHashMap<K, V>>;
+
+/// The remembered value for a key, computed with the memo free for other keys.
+pub fn remembered<K: std::hash::Hash + Eq, V: Clone>(memo: &Memo<K, V>, key: K, compute: impl FnOnce() -> V) -> V {
+    let known = memo.borrow().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let value = compute();
+        memo.borrow_mut().insert(key, value.clone());
+        value
+    })
+}
+
+pub struct Scene<'r, 't> {
+    pub stage: &'r Stage<'r>,
+    pub rendering: &'r Rendering<'t>,
+    pub terms: &'t Terms,
+    pub bump: &'t Bump,
+    pub root: &'t Instance<'t>,
+    /// Whether anything asked so far touched on what layout does not model.
+    pub met_doubt: Cell<bool>,
+    pub backdrops: Backdrops<'t>,
+    instances: Memo<(usize, List, u32), &'t Instance<'t>>,
+    censuses: fold::Folded<summaries::Count, Census>,
+    spans: fold::Folded<summaries::Range, Span<'t>>,
+    hulls: fold::Folded<hull::Around, hull::Hull<'t>>,
+    hoisting: relatives::Hoisting<'t>,
+}
+
+impl<'r, 't> Scene<'r, 't> {
+    pub fn new(stage: &'r Stage<'r>, rendering: &'r Rendering<'t>, bump: &'t Bump) -> Self {
+        let window =
+            Child { offset: Offset::default(), margin: bump.alloc(Default::default()), fragment: rendering.root };
+        Scene {
+            stage,
+            rendering,
+            terms: rendering.lengths().terms,
+            bump,
+            root: bump.alloc(Instance::root(bump.alloc(window))),
+            met_doubt: Cell::new(false),
+            backdrops: Backdrops::default(),
+            instances: Memo::default(),
+            censuses: Memo::default(),
+            spans: Memo::default(),
+            hulls: Memo::default(),
+            hoisting: Default::default(),
+        }
+    }
+
+    pub fn node(&self, instance: &Instance) -> &'r BoxNode {
+        &self.stage.tree[instance.fragment().source]
+    }
+
+    /// A number that may be anything, for the same reason as `doubt`.
+    pub fn unknown(&self, doubt: Var) -> Real<'t> {
+        self.terms.var(self.terms.declare_unknown(&self.rendering.doubt(doubt), Interval::ALL))
+    }
+}
