@@ -114,7 +114,8 @@ impl<'t> Finder<'_, '_, 't> {
         let first = text.owner.fragment().content.first().and_then(|case| case.children.first());
         let is_paragraph =
             text.extent == Extent::Content && first.is_some_and(|it| matches!(it.fragment.kind, Kind::Line));
-        let is_leaf = text.single().is_some() || (is_paragraph && scene.census(text, BACKGROUNDS).is_none());
+        let is_leaf =
+            text.single().is_some() || (is_paragraph && scene.samples(text.owner.fragment().content).is_some());
         let hull = OnceCell::new();
         let ink = || *hull.get_or_init(|| scene.hull(text, TEXT, Edge::Ink).map_or(Area::ALL, |hull| hull.area));
 

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
+use boxproof_layout::BoxId;
 use boxproof_layout::style::NodeId;
-use boxproof_layout::{BoxId, Offset};
 use boxproof_solver::{Cond, Rational, Real, Var};
 use smallvec::SmallVec;
 
 use super::backdrop::{Layer, Patch, Stack};
 use super::shade::{Gamut, Shade};
+use crate::language::claim::FilterId;
 use crate::language::formula::{Edge, Kinds, Mark, Measure, Outlook};
-use crate::scene::{Area, Group, Instance, Scene, Span, for_each_text, generated_opacity, own_opacity, remembered};
+use crate::scene::{Area, Group, Instance, Scene, Span, generated_opacity, own_opacity, remembered};
 
 /// The ratio of black to white.
 const GREATEST: f32 = 21.0;
@@ -89,18 +90,11 @@ impl<'t> Scene<'_, 't> {
 
     /// The shown texts of a paragraph.
     fn sources(&self, paragraph: &Instance<'t>) -> Vec<BoxId> {
-        let mut sources = Vec::new();
-        let lines = paragraph.fragment().content.iter().flat_map(|case| case.children).map(|line| line.fragment);
-        for line in lines.chain([paragraph.fragment()]) {
-            for_each_text(line, Offset::default(), &mut |fragment, text, _| {
-                if sources.last() != Some(&fragment.source)
-                    && text.ink.is_some()
-                    && self.has_mark(fragment, Mark::Shown)
-                {
-                    sources.push(fragment.source);
-                }
-            });
-        }
+        let content = paragraph.fragment().content;
+        let boxes =
+            self.samples(content).filter(|_| !content.is_empty()).unwrap_or(std::slice::from_ref(&paragraph.child));
+        let shown = boxes.iter().filter(|child| self.passes(child.fragment, FilterId::SHOWN_TEXT));
+        let mut sources: Vec<_> = shown.map(|child| child.fragment.source).collect();
         sources.sort_unstable();
         sources.dedup();
         sources

@@ -3,8 +3,9 @@
 
 use std::hash::Hash;
 
-use boxproof_layout::{Child, Fragment, Kind, Offset};
+use boxproof_layout::{Alternative, Child, Fragment, Kind, Offset};
 use boxproof_solver::{Cond, Var};
+use rustc_hash::FxHashSet;
 
 use super::instance::kind_of;
 use super::{Extent, Group, Memo, Scene, remembered};
@@ -45,6 +46,11 @@ pub trait Fold<'t>: Copy + Eq + Hash {
     /// The summary of one box, from its own corner.
     fn own(self, scene: &Scene<'_, 't>, child: &Child<'t>, doubt: Option<Var>) -> Self::Value;
 
+    /// Whether boxes of these kinds that have the same source have the same summary, wherever lines break.
+    fn follows_source(self, _: Kinds) -> bool {
+        false
+    }
+
     /// The summary of two sets that exist together.
     fn join(self, a: Self::Value, b: Self::Value) -> Self::Value;
 
@@ -64,9 +70,43 @@ pub trait Fold<'t>: Copy + Eq + Hash {
 }
 
 impl<'t> Scene<'_, 't> {
+    /// Whether a box passes a filter.
+    pub fn passes(&self, fragment: &Fragment, filter: FilterId) -> bool {
+        let (filter, kind) = (&self.stage.program.filters[filter], kind_of(fragment));
+        let has = |mark| self.stage.marks.has(&self.stage.tree, fragment.source, kind, mark);
+        filter.kinds.meets(kind) && filter.marks.iter().all(|&(mark, wanted)| has(mark) == wanted)
+    }
+
+    /// One box of each source and kind in all the breakings of a paragraph, unless it holds more than sound lines.
+    pub fn samples(&self, alternatives: &'t [Alternative<'t>]) -> Option<&'t [&'t Child<'t>]> {
+        remembered(&self.samples, alternatives.as_ptr().addr(), || {
+            let (mut samples, mut seen) = (Vec::new(), FxHashSet::default());
+            let mut pending: Vec<_> = alternatives.iter().map(|case| case.children).collect();
+            let mut latest = [None; 2];
+            while let Some(children) = pending.pop() {
+                for child in children {
+                    let (fragment, kind) = (child.fragment, kind_of(child.fragment));
+                    if kind == Kinds::BLOCK || fragment.doubt.is_some() || !fragment.hoisted.is_empty() {
+                        return None;
+                    }
+                    let size = if let Kind::Text(text) = fragment.kind { Some(text.font_size.term()) } else { None };
+                    let key = Some((fragment.source, kind, size));
+                    if std::mem::replace(&mut latest[usize::from(size.is_some())], key) != key && seen.insert(key) {
+                        samples.push(child);
+                    }
+                    pending.extend(fragment.content.iter().map(|case| case.children));
+                }
+            }
+            Some(&*self.bump.alloc_slice_copy(&samples))
+        })
+    }
+
     /// The summary of the selected boxes, if there are any.
     pub(super) fn fold<F: Fold<'t>>(&self, fold: F, group: Group<'t>, selection: Selection) -> Option<F::Value> {
-        let (folder, owner) = (Folder { scene: self, fold, selection }, group.owner);
+        let (folder, owner) = (
+            Folder { scene: self, fold, selection, kinds: self.stage.program.filters[selection.filter].kinds },
+            group.owner,
+        );
         if folder.skips(owner.fragment(), owner.doubt) {
             return None;
         }
@@ -85,6 +125,7 @@ struct Folder<'s, 'r, 't, F> {
     scene: &'s Scene<'r, 't>,
     fold: F,
     selection: Selection,
+    kinds: Kinds,
 }
 
 impl<'t, F: Fold<'t>> Folder<'_, '_, 't, F> {
@@ -121,15 +162,15 @@ impl<'t, F: Fold<'t>> Folder<'_, '_, 't, F> {
     }
 
     fn own(&self, child: &Child<'t>, doubt: Option<Var>) -> Option<F::Value> {
-        let filter = &self.scene.stage.program.filters[self.selection.filter];
-        let passes = filter.kinds.meets(kind_of(child.fragment))
-            && filter.marks.iter().all(|&(mark, wanted)| self.scene.has_mark(child.fragment, mark) == wanted);
-        passes.then(|| self.fold.own(self.scene, child, doubt))
+        self.scene.passes(child.fragment, self.selection.filter).then(|| self.fold.own(self.scene, child, doubt))
     }
 
     fn tree(&self, child: &Child<'t>, doubt: Option<Var>) -> Option<F::Value> {
         let (own, fragment) = (self.own(child, doubt), child.fragment);
-        if fragment.content.is_empty() && fragment.hoisted.is_empty() {
+        // What is in a line is neither a line nor a block.
+        let wants_inside =
+            || matches!(fragment.kind, Kind::Block | Kind::Window) || self.kinds.meets(Kinds::INLINE | Kinds::TEXT);
+        if (fragment.content.is_empty() && fragment.hoisted.is_empty()) || !wants_inside() {
             return own;
         }
         let inside = || self.join(self.content(fragment, doubt), self.run(fragment.hoisted, doubt));
@@ -146,6 +187,10 @@ impl<'t, F: Fold<'t>> Folder<'_, '_, 't, F> {
             [] => None,
             [only] => self.run(only.children, doubt),
             all => self.remembered(Part::Content(all.as_ptr().addr()), doubt, || {
+                let may_sample = self.kinds == Kinds::BLOCK || self.fold.follows_source(self.kinds);
+                if let Some(samples) = may_sample.then(|| self.scene.samples(all)).flatten() {
+                    return samples.iter().fold(None, |so_far, sample| self.join(so_far, self.own(sample, doubt)));
+                }
                 let cases: Vec<_> =
                     all.iter().map(|case| (case.when, self.halves(case.children, doubt, false))).collect();
                 self.fold.choose(self.scene, &cases)

@@ -3,7 +3,9 @@
 use boxproof_solver::Cond;
 use smallvec::{SmallVec, smallvec};
 
+use super::instance::kind_of;
 use super::{Instance, List, Scene};
+use crate::language::formula::Kinds;
 
 /// Which boxes at or below one box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +74,18 @@ impl<'t> Group<'t> {
 }
 
 impl<'t> Scene<'_, 't> {
+    /// Like [`Scene::split`], but lines and what is in them go one by one, which is cheaper unless they are paired.
+    pub fn split_finely(&self, group: Group<'t>) -> SmallVec<[Group<'t>; 3]> {
+        match group.extent {
+            Extent::Run(list, start, end)
+                if end - start > 2 && kind_of(group.owner.children(list)[start as usize].fragment) != Kinds::BLOCK =>
+            {
+                (start..end).map(|index| Group { extent: Extent::Run(list, index, index + 1), ..group }).collect()
+            }
+            _ => self.split(group),
+        }
+    }
+
     /// Smaller groups that together are this one, an outer box before what is in it. Some may be empty.
     pub fn split(&self, group: Group<'t>) -> SmallVec<[Group<'t>; 3]> {
         let owner = group.owner;

@@ -12,7 +12,7 @@ use crate::paint::has_style_of_its_own;
 struct Match {
     own: bool,
     inside: bool,
-    /// `inside` holds of the box or of one below it.
+    /// `inside` may hold of the box or of one below it.
     below: bool,
 }
 
@@ -55,7 +55,19 @@ impl Marks {
             for &(element, parent) in &elements {
                 inside[element.index()] |= parent.is_some_and(|parent| inside[parent.index()]);
             }
-            box_matches(tree, &own, &inside)
+            let mut below = inside.clone();
+            for &(element, parent) in elements.iter().rev() {
+                if let Some(parent) = parent {
+                    below[parent.index()] |= below[element.index()];
+                }
+            }
+            let of_box = |node: &BoxNode| Match {
+                own: node.own_element().is_some_and(|element| own[element.index()]),
+                inside: inside[node.element.index()],
+                // An anonymous box may hold boxes of any element.
+                below: node.own_element().is_none_or(|element| below[element.index()]),
+            };
+            tree.ids().map(|id| of_box(&tree[id])).collect()
         });
         let mut surroundings = vec![None; tree.box_count()];
         let surroundings = tree.ids().map(|id| surround(tree, id, &mut surroundings)).collect();
@@ -140,20 +152,6 @@ pub fn generated_opacity(tree: &BoxTree, node: &BoxNode) -> f32 {
     let parent = node.parent.filter(|_| matches!(node.origin, Origin::Text(_))).map(|parent| &tree[parent]);
     let owner = parent.unwrap_or(node);
     if matches!(owner.origin, Origin::Pseudo(_)) { owner.style.opacity } else { 1.0 }
-}
-
-fn box_matches(tree: &BoxTree, own: &[bool], inside: &[bool]) -> Vec<Match> {
-    let mut matches = vec![Match::default(); tree.box_count()];
-    for id in tree.ids().filter(|&id| inside[tree[id].element.index()]) {
-        matches[id.index()].own = tree[id].own_element().is_some_and(|element| own[element.index()]);
-        matches[id.index()].inside = true;
-        for above in tree.ancestors(id).chain([BoxId::WINDOW]) {
-            if std::mem::replace(&mut matches[above.index()].below, true) {
-                break;
-            }
-        }
-    }
-    matches
 }
 
 fn surround(tree: &BoxTree, id: BoxId, known: &mut [Option<Surroundings>]) -> Surroundings {

@@ -6,12 +6,12 @@ use boxproof_solver::{Real, Scope, Var};
 
 use super::fold::{Fold, Folded};
 use super::{Group, Scene, Selection, Span};
-use crate::language::formula::Measure;
+use crate::language::formula::{Kinds, Measure};
 
 /// Who is in a group.
 #[derive(Clone, Copy)]
 pub struct Census {
-    /// How many boxes, over all alternatives.
+    /// Roughly how many boxes.
     pub count: u32,
     /// Their element, if they all have the same.
     pub element: Option<NodeId>,
@@ -35,6 +35,10 @@ impl<'t> Fold<'t> for Count {
         let source = child.fragment.source;
         let rank = scene.stage.order().rank(source);
         Census { count: 1, element: Some(scene.stage.tree[source].element), doubt, ranks: (rank, rank) }
+    }
+
+    fn follows_source(self, _: Kinds) -> bool {
+        true
     }
 
     fn join(self, a: Census, b: Census) -> Census {
@@ -63,6 +67,10 @@ impl<'t> Fold<'t> for Range {
         }
         let value = scene.nominal_measure(child.fragment, self.0);
         if value.unknown().is_some() { around(value) } else { Span::point(value) }
+    }
+
+    fn follows_source(self, kinds: Kinds) -> bool {
+        self.0 == Measure::FontSize && !kinds.meets(Kinds::LINE)
     }
 
     /// Sizes that vary differently are joined by their bounds: the exact range of many would be a large term.

@@ -114,7 +114,9 @@ impl<'t> Search<'_, '_, 't> {
             // What does not depend on geometry at all can be sure of boxes in doubt too.
             let sound = sound && case.conjuncts.iter().any(|conjunct| conjunct.facts.geometric);
             let everything = Group::tree(self.scene.root);
-            let members = case.filters.iter().map(|&filter| self.member(everything, Selection { filter, sound }));
+            let selection =
+                |filter| if self.goal == Goal::Exhaust { Selection::ANY } else { Selection { filter, sound } };
+            let members = case.filters.iter().map(|&filter| self.member(everything, selection(filter)));
             if let Some(tuple) = members.collect::<Option<Tuple>>() {
                 self.visit(case, &tuple, Cond::TRUE)?;
             }
@@ -136,6 +138,10 @@ impl<'t> Search<'_, '_, 't> {
         let culprits = self.culprits(tuple);
         let guard = Cond::all(tuple.iter().map(|member| member.group.guard()));
         if guard.is_false() || (!is_single && self.is_known(culprits.as_ref(), guard, false)) {
+            return Ok(Cond::FALSE);
+        }
+        let passes = |(member, &filter): (&Member, _)| self.scene.passes(member.group.owner.fragment(), filter);
+        if is_single && self.goal == Goal::Exhaust && !tuple.iter().zip(&case.filters).all(passes) {
             return Ok(Cond::FALSE);
         }
         if is_single || self.goal != Goal::Exhaust {
@@ -193,7 +199,7 @@ impl<'t> Search<'_, '_, 't> {
         let splittable = tuple.iter().enumerate().filter(|(_, member)| member.group.single().is_none());
         let largest = splittable.max_by_key(|(slot, member)| (*slot < self.claim.culprits, member.census.count));
         let Some((_, &Member { group, .. })) = largest else { return Ok(()) };
-        let parts = self.scene.split(group);
+        let parts = if tuple.len() == 1 { self.scene.split_finely(group) } else { self.scene.split(group) };
         let mut tuples: SmallVec<[Tuple; 4]> = SmallVec::from_elem(tuple.into(), 1);
         let mut leader = None;
         for slot in (0..tuple.len()).filter(|&slot| tuple[slot].group == group) {
