@@ -34,6 +34,8 @@ pub(crate) struct Context<'t> {
     pub extents: Cache<(BoxId, Option<Real<'t>>), Extent<'t>>,
     pub tables: Cache<BoxId, Rc<TableMeasures<'t>>>,
     pub table_borders: Cache<BoxId, Rc<CollapsedBorders<'t>>>,
+    /// The most registers that an exclusion zone has needed.
+    pub float_registers: std::cell::Cell<usize>,
     doubts: RefCell<Vec<Arc<str>>>,
 }
 
@@ -67,6 +69,7 @@ impl<'t> Context<'t> {
             extents: Cache::default(),
             tables: Cache::default(),
             table_borders: Cache::default(),
+            float_registers: Default::default(),
             doubts: RefCell::default(),
         }
     }

@@ -39,7 +39,7 @@ pub(crate) struct SizedFont<'t> {
     /// The size at which glyphs are measured, unless it follows the window.
     glyph_size: Option<f64>,
     /// The size before rounding, unless it follows the window.
-    exact_size: Option<f32>,
+    pub exact_size: Option<f32>,
     /// Ascent and descent: the content area.
     pub content: Reach<'t>,
     /// Ascent and descent with half the leading each.
@@ -76,13 +76,16 @@ impl<'t> Context<'t> {
         let gap;
         (sized.content, gap) = self.vertical_metrics(&sized, font.metrics());
         sized.x_height = self.em(&sized, font.metrics().x_height.into());
+        let nearest = |px: f64| self.px(px + 1.0 / 128.0);
         let line_height = match &style.line_height {
             LineHeight::Normal => sized.content.height() + gap,
             LineHeight::Number(factor) => match (exact_size, size.as_constant()) {
-                (Some(_), Some(size)) => self.px(size.to_f64() * f64::from(*factor) * (1.0 + 2e-7)),
+                (Some(_), Some(size)) => nearest(size.to_f64() * f64::from(*factor)),
                 _ => size * ratio(*factor),
             },
-            LineHeight::Length(length) => self.resolve(length, size),
+            LineHeight::Length(length) => {
+                self.fixed(length).map_or_else(|| self.resolve(length, size), |px| nearest(px.into()))
+            }
         };
         sized.strut = self.with_leading(sized.content, line_height);
         sized

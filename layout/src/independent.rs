@@ -136,7 +136,7 @@ impl<'t> Context<'t> {
             doubt: None,
         };
         let content = self.layout_flow_root(&container);
-        let fragment = *self.finish(&container, window.height, content).fragment;
+        let fragment = self.stick(*self.finish(&container, window.height, content).fragment, viewport);
         (self.alloc(Fragment { kind: Kind::Window, frame: &Frame::NONE, ..fragment }), viewport)
     }
 

@@ -73,6 +73,12 @@ impl<'t> Rendering<'t> {
         self.context.doubts()
     }
 
+    /// Proves the float encoding for as many registers as this rendering has used, unless the tests of this crate or
+    /// an earlier call have. No verdict may rest on a rendering for which this fails.
+    pub fn check_floats(&self) -> Result<(), crate::FloatProofError> {
+        crate::flow::float::proof::ensure_proved(self.context.float_registers.get())
+    }
+
     /// The characters of a text fragment, in logical order.
     pub fn characters(&self, text: &Text<'t>) -> &'t str {
         self.tree().paragraph(text.container).slice(text.units.clone())

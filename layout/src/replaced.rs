@@ -1,10 +1,10 @@
 //! The natural sizes of images and form controls (CSS 2.1, sections 10.3.2 and 10.6.2; HTML, section 15.5).
 
 use boxproof_solver::{Rational, Real};
-use boxproof_style::{LineHeight, NaturalSize};
+use boxproof_style::NaturalSize;
 
 use crate::context::Context;
-use crate::fonts::SizedFont;
+
 use crate::fragment::Frame;
 use crate::lengths::ratio;
 use crate::sizing::GUTTER;
@@ -62,21 +62,13 @@ impl<'t> Context<'t> {
         };
         let times = |height: Real<'t>, rows: u32| height * Rational::from(i64::from(rows));
         match *control {
-            Control::Field { .. } => self.field_line(id, font).height(),
+            Control::Field { .. } => font.strut.height(),
             Control::TextArea { rows, .. } => times(font.strut.height(), rows),
             Control::Label { extra_height, .. } => font.strut.height() + self.px(extra_height.into()),
             Control::List { rows, .. } => {
                 times(font.content.height().max(font.size * ratio(1.2)) + Real::whole(1), rows)
             }
             Control::Fixed { height, .. } => self.px(height.into()),
-        }
-    }
-
-    /// The line of a text field, which is never lower than `line-height: normal`.
-    fn field_line(&self, id: BoxId, font: &SizedFont<'t>) -> crate::fonts::Reach<'t> {
-        match self.style(id).line_height {
-            LineHeight::Normal => font.strut,
-            _ => font.strut.union(self.fallback_strut(font, &font.metrics)),
         }
     }
 
@@ -94,8 +86,7 @@ impl<'t> Context<'t> {
             frame.content_origin().y + (height - frame.vertical() - line.height()).half() + line.above
         };
         match control {
-            Control::Field { .. } => Some(centred(self.field_line(id, font))),
-            Control::Label { .. } => Some(centred(font.strut)),
+            Control::Field { .. } | Control::Label { .. } => Some(centred(font.strut)),
             Control::Fixed { .. } => Some(height),
             Control::TextArea { .. } | Control::List { .. } => None,
         }

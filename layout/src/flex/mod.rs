@@ -225,12 +225,17 @@ impl<'t> Flex<'_, 't> {
     /// Which baseline an item aligns on, if any, and how far its margin box reaches from it.
     fn baseline_reach(&self, item: &FlexItem<'t>, laid: &Laid<'t>) -> Option<(usize, Reach<'t>)> {
         let (group, baseline) = match item.align.keyword {
-            _ if !self.flow.is_row() || along(self.flow.cross, &item.auto_margins) != [false; 2] => return None,
+            _ if along(self.flow.cross, &item.auto_margins) != [false; 2] => return None,
             Align::Baseline => (0, laid.baselines.first),
             Align::LastBaseline => (1, laid.baselines.last),
             _ => return None,
         };
-        let above = item.model.margin.top + baseline.unwrap_or(laid.height);
+        // In a column the left edge stands in for the baseline.
+        let above = if self.flow.is_row() {
+            item.model.margin.top + baseline.unwrap_or(laid.height)
+        } else {
+            item.model.margin.left
+        };
         Some((group, Reach { above, below: self.outer_breadth(item, laid) - above }))
     }
 
@@ -334,8 +339,9 @@ impl<'t> Flex<'_, 't> {
         let line = if is_first(self.flow.cross) { &lines[0] } else { &lines[lines.len() - 1] };
         let aligned = |group: usize| {
             line.items.clone().find_map(|index| {
-                let (_, own) =
-                    self.baseline_reach(&self.items[index], &laid[index]).filter(|&(own, _)| own == group)?;
+                let (_, own) = self
+                    .baseline_reach(&self.items[index], &laid[index])
+                    .filter(|&(own, _)| own == group && self.flow.is_row())?;
                 Some(tops[index] - self.items[index].model.margin.top + own.above)
             })
         };

@@ -29,6 +29,7 @@ impl<'t> Context<'t> {
         let mut floats = Floats::default();
         let (mut content, tail) = self.layout_flow(container, Offset::default(), &mut floats, Cond::FALSE);
         content.height = (content.height + tail.margins.collapsed()).non_negative();
+        self.float_registers.set(self.float_registers.get().max(floats.registers));
         if let Some(lowest) = floats.clearance(boxproof_style::Clear::Both) {
             content.height = content.height.max(lowest);
         }

@@ -110,7 +110,11 @@ impl<'t> Context<'t> {
             crate::fragment::Offset { x: spacing(&style.border_spacing_x), y: spacing(&style.border_spacing_y) };
         let weights = if self.tree[id].follows_window { Weights::Varying } else { Weights::Fixed };
         let mut columns = vec![Column { is_used: is_fixed, ..Column::default() }; table.column_count];
-        for (id, span) in table.column_groups.iter().chain(&table.columns) {
+        // In fixed layout, a group's width does not pass to its columns.
+        let has_columns =
+            |group: &std::ops::Range<usize>| table.columns.iter().any(|(_, span)| span.start == group.start);
+        let groups = table.column_groups.iter().filter(|(_, span)| !(is_fixed && has_columns(span)));
+        for (id, span) in groups.chain(&table.columns) {
             let own = self.specified_width(*id, Real::ZERO);
             if own.is_constrained || own.percent.is_some() {
                 let is_used = is_fixed || own.percent.as_ref().is_some_and(Rational::is_positive) || !own.max.is_zero();

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use boxproof_style::{
-    ComputedStyle, Content, ContentVisibility, Display, Document, Element, Length, NodeId, Overflow, Pseudo, Size,
-    Styles,
+    ComputedStyle, ContentVisibility, Display, Document, Element, Length, NodeId, Overflow, Pseudo, Size, Styles,
 };
 
 use super::counters::Counters;
@@ -57,6 +56,7 @@ impl Builder<'_> {
 
     pub fn push(&mut self, style: Arc<ComputedStyle>, origin: Origin, element: NodeId, contents: Contents) -> BoxId {
         let id = BoxId(self.nodes.len() as u32);
+        let holds_sticky = style.position == boxproof_style::Position::Sticky;
         let needs_height_basis = style.display.is_flex_or_grid();
         let sizes = [&style.width, &style.min_width, &style.max_width, &style.height]
             .into_iter()
@@ -80,6 +80,7 @@ impl Builder<'_> {
             is_item: false,
             follows_window,
             needs_height_basis,
+            holds_sticky,
             unsupported: None,
         });
         id
@@ -95,6 +96,7 @@ impl Builder<'_> {
         self.node_mut(id).order = self.node(first).order;
         self.node_mut(id).needs_height_basis = self.node(parent).needs_height_basis;
         self.node_mut(id).follows_window = self.node(parent).follows_window;
+        self.node_mut(id).holds_sticky = self.node(parent).holds_sticky;
         self.node_mut(id).parent = Some(parent);
         id
     }
@@ -103,6 +105,7 @@ impl Builder<'_> {
         for &child in children {
             self.node_mut(child).parent = Some(parent);
             self.node_mut(parent).follows_window |= self.node(child).follows_window;
+            self.node_mut(parent).holds_sticky |= self.node(child).holds_sticky;
             self.node_mut(parent).needs_height_basis |= uses_height_basis(self.node(child));
         }
     }
@@ -157,9 +160,6 @@ impl Builder<'_> {
             _ if keeps_inside => return,
             Display::InlineBlock | Display::Block => return,
             display if display.is_inline_level() => Display::InlineBlock,
-            display if node.is_replaced() && display.blockified() == Display::Block && display != Display::Block => {
-                Display::InlineBlock
-            }
             _ => Display::Block,
         };
         Arc::make_mut(&mut node.style).display = display;
@@ -192,6 +192,7 @@ impl Builder<'_> {
             self.first_letter = outer;
         }
         self.arrange(id, children);
+        self.style_first_line(id);
     }
 
     fn children(&mut self, node: NodeId, style: &Arc<ComputedStyle>, boxes: &mut Vec<BoxId>) {
@@ -225,30 +226,33 @@ impl Builder<'_> {
         let node = self.node(id);
         let style = &node.style;
         let pseudo = if let Origin::Pseudo(pseudo) = node.origin { Some(pseudo) } else { None };
-        let declared = |longhand: Longhand, pseudo| {
+        let declared = |longhand: Longhand| {
             let source = self.document.source(self.styles, node.element, pseudo, longhand);
             source.map_or_else(|| format!("`{}`", longhand.name()), |source| source.to_string())
         };
         let is_block_container = matches!(node.contents, Contents::Blocks(_) | Contents::Paragraph(_));
-        let first_line = self.styles.pseudo(node.element, Pseudo::FirstLine).filter(|_| is_block_container);
         let longhand = match style {
+            _ if node.line_clamp().is_some()
+                && matches!(&node.contents, Contents::Blocks(children) if !children.is_empty()) =>
+            {
+                Some(Longhand::LineClamp)
+            }
             _ if style.zoom != 1.0 => Some(Longhand::Zoom),
             _ if is_block_container && style.column_count.is_some_and(|count| count > 1) => Some(Longhand::ColumnCount),
             _ if is_block_container && style.column_width.is_some() => Some(Longhand::ColumnWidth),
 
-            _ if style.position == boxproof_style::Position::Sticky => Some(Longhand::Position),
-            _ if node.origin == Origin::Element && matches!(style.content, Content::Items(_)) => {
-                Some(Longhand::Content)
+            _ if node.is_inline_box()
+                && style.box_decoration_break == boxproof_style::BoxDecorationBreak::Clone
+                && super::paragraph::has_edges(style) != (false, false) =>
+            {
+                Some(Longhand::BoxDecorationBreak)
             }
             _ => None,
         };
         let what = match (style.unsupported.first(), longhand) {
             (Some(unsupported), _) => unsupported.source.to_string(),
-            (None, Some(longhand)) => declared(longhand, pseudo),
-            (None, None) => match first_line.and_then(|line| super::paragraph::reshapes(style, line)) {
-                Some(longhand) if pseudo.is_none() => declared(longhand, Some(Pseudo::FirstLine)),
-                _ => return,
-            },
+            (None, Some(longhand)) => declared(longhand),
+            (None, None) => return,
         };
         self.node_mut(id).unsupported.get_or_insert_with(|| format!("{what} is not modelled").into());
     }

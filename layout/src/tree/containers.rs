@@ -93,7 +93,10 @@ impl Builder<'_> {
     /// Whether a run of tokens needs no line: it has only collapsible white space and boxes out of flow.
     fn needs_no_line(&self, run: &[Token]) -> bool {
         run.iter().all(|token| match *token {
-            Token::Leaf(id) => self.is_collapsible(id) || !self.node(id).is_in_flow(),
+            // A box out of flow inside an inline box still moves with that, and may have it as its containing block.
+            Token::Leaf(id) => {
+                self.is_collapsible(id) || (!self.node(id).is_in_flow() && !matches!(run[0], Token::Open(..)))
+            }
             Token::Open(_, real) | Token::Close(_, real) => !real,
             Token::Block(_) => false,
         })
@@ -163,7 +166,7 @@ impl Builder<'_> {
     }
 
     fn paragraph(&mut self, container: BoxId, tokens: &[Token], indented: bool) -> Contents {
-        let paragraph = Paragraph::new(self, container, tokens, indented);
+        let paragraph = Paragraph::new(self, container, tokens.to_vec(), indented);
         // What is not modelled about an inline box or a line's breaks puts the whole paragraph in doubt.
         let inline = |token: &Token| if let Token::Open(id, _) = *token { Some(id) } else { None };
         let doubt = tokens.iter().filter_map(inline).find_map(|id| self.node(id).unsupported.clone());

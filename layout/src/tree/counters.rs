@@ -32,6 +32,15 @@ impl Counters {
 
     /// Resets, then increments, then sets the counters that an element or pseudo-element names.
     pub fn update(&mut self, style: &ComputedStyle, element: Option<(&Dom, NodeId)>) {
+        // The parent's counter takes precedence over one of the same name that an earlier sibling made.
+        for index in (0..self.stack.len()).rev() {
+            let (earlier, own) = (&self.stack[..index], &self.stack[index]);
+            if own.depth < self.depth {
+                break;
+            } else if earlier.iter().any(|outer| outer.name == own.name) {
+                self.stack.remove(index);
+            }
+        }
         for (name, value) in style.counter_reset.iter() {
             let counter = self.reset(name, *value);
             if let Some((dom, list)) = element.filter(|_| &**name == LIST_ITEM) {

@@ -110,7 +110,7 @@ impl Builder<'_> {
         if self.quote_depth == 0 { outer } else { inner }
     }
 
-    fn natural_size(&self, image: &Image) -> Option<NaturalSize> {
+    pub fn natural_size(&self, image: &Image) -> Option<NaturalSize> {
         match image {
             Image::Url(url) => self.document.image_size(url),
             Image::Gradient(_) | Image::Other => Some(NaturalSize { width: None, height: None, ratio: None }),

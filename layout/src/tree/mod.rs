@@ -5,6 +5,7 @@
 mod build;
 mod containers;
 mod counters;
+mod first_line;
 mod generated;
 mod paragraph;
 mod replaced;
@@ -90,6 +91,8 @@ pub struct BoxNode {
     pub(crate) follows_window: bool,
     /// Whether what is in it depends on its height being definite.
     pub(crate) needs_height_basis: bool,
+    /// Whether it is sticky, or something in it is.
+    pub(crate) holds_sticky: bool,
     /// Why the box cannot be trusted, if layout does not model something about it.
     pub(crate) unsupported: Option<Arc<str>>,
 }

@@ -73,7 +73,14 @@ impl Builder<'_> {
         let kind = element.attribute("type").unwrap_or_default().to_ascii_lowercase();
         let control = |control| Replaced::Control(control, self.document.font(&self.node(id).style));
         let image = || self.document.element_image(self.styles, node);
+        let content = match &self.node(id).style.content {
+            boxproof_style::Content::Items(items) if let [boxproof_style::ContentItem::Image(image)] = &**items => {
+                self.natural_size(image)
+            }
+            _ => None,
+        };
         let replaced = match element.tag() {
+            _ if let Some(size) = content => Replaced::image(size),
             "svg" if element.is_svg() => Replaced::image(NaturalSize::of_svg_element(element)),
             "math" if !element.is_html() => {
                 let line = element.line;
@@ -119,8 +126,11 @@ impl Builder<'_> {
             Some(url) => self.document.bytes(&url).is_err(),
             None => {
                 let dom = &self.document.dom;
-                let shown = |&child: &NodeId| dom.text(child).is_none_or(|text| !text.trim().is_empty());
-                dom.children(node).iter().any(shown)
+                let shown = |&child: &NodeId| match dom.text(child) {
+                    Some(text) => !text.trim().is_empty(),
+                    None => dom.element(child).is_some_and(|child| !child.is("param")),
+                };
+                element.attribute("type").is_none() || dom.children(node).iter().any(shown)
             }
         }
     }
@@ -196,7 +206,7 @@ impl Builder<'_> {
             return true;
         }
         let mut children = Vec::new();
-        if has_source && alt != Some("") {
+        if alt != Some("") {
             let mut icon = style.anonymous_child(Display::Block);
             (icon.float, icon.width, icon.height) =
                 (Float::Left, Size::Length(Length::Px(BROKEN_ICON)), Size::Length(Length::Px(BROKEN_ICON)));

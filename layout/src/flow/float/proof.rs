@@ -6,6 +6,7 @@
 //! adding a float keeps it true; given it, the place found for a float obeys the nine rules.
 
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use boxproof_solver::{Cond, Interval, Real, Terms};
 
@@ -33,6 +34,22 @@ impl std::error::Error for FloatProofError {}
 /// with fewer is the special case in which the others end at the floor.
 pub fn prove_float_rules(registers: usize) -> Result<Vec<&'static str>, FloatProofError> {
     prove(registers, |zone, request| zone.place(request), |zone, side, top, corner| zone.add(side, top, corner))
+}
+
+/// The tests prove the float rules for every number of registers up to this.
+pub const TESTED_REGISTERS: usize = 10;
+
+/// Runs the proof unless it is known to hold for so many registers.
+pub(crate) fn ensure_proved(registers: usize) -> Result<(), FloatProofError> {
+    static PROVED: Mutex<usize> = Mutex::new(TESTED_REGISTERS);
+    if registers > TESTED_REGISTERS {
+        let mut proved = PROVED.lock().unwrap_or_else(PoisonError::into_inner);
+        if registers > *proved {
+            prove_float_rules(registers)?;
+            *proved = registers;
+        }
+    }
+    Ok(())
 }
 
 type Place = for<'t> fn(&ExclusionZone<'t>, &Request<'t>) -> Spot<'t>;
@@ -105,6 +122,13 @@ fn claims<'t>(terms: &'t Terms, registers: usize, side: Side, place: Place, add:
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_rules_hold_for_every_tested_number_of_registers() {
+        for registers in 0..=TESTED_REGISTERS {
+            assert_eq!(prove_float_rules(registers).map(|claims| claims.len()), Ok(10));
+        }
+    }
 
     #[test]
     fn a_placement_that_ignores_the_other_side_is_refuted() {

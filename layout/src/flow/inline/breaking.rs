@@ -41,9 +41,11 @@ pub(super) struct Breaker<'a, 't> {
     pub origin: Offset<'t>,
     /// Whether some text may be broken inside a word that does not fit.
     pub may_split: bool,
+    /// The breaker of the twin that has the style of `::first-line`.
+    pub first_line: Option<&'a Breaker<'a, 't>>,
 }
 
-pub(super) fn breaks_words(style: &ComputedStyle) -> bool {
+fn breaks_words(style: &ComputedStyle) -> bool {
     style.overflow_wrap != OverflowWrap::Normal || style.word_break == WordBreak::BreakWord
 }
 
@@ -56,12 +58,44 @@ struct Run<'a, 't> {
     /// The first unit of the line, and the first break after it.
     start: u32,
     next_break: usize,
+    /// The breaks that balancing has chosen for the next lines, last first.
+    planned: Vec<usize>,
 }
 
 impl<'a, 't> Breaker<'a, 't> {
+    pub fn new(
+        lines: &'a Lines<'a, 't>,
+        first_line: Option<&'a Breaker<'a, 't>>,
+        floats: &'a [InnerFloat<'t>],
+        obstacles: &'a [Obstacle<'t>],
+        placer: &'a Placer<'t>,
+        origin: Offset<'t>,
+    ) -> Self {
+        let (measured, paragraph) = (lines.measured, lines.measured.paragraph);
+        let ends = paragraph.breaks.iter().map(|end| measured.ink_end(end)).collect();
+        let may_split = paragraph.items.iter().any(|item| breaks_words(measured.cx.style(item.source)));
+        Breaker { lines, ends, floats, obstacles, placer, origin, may_split, first_line }
+    }
+
     pub fn run(&'a self, path: &mut Path<'t>) -> Breaking<'t> {
         let (obstacles, placer) = (Cow::Borrowed(self.obstacles), Cow::Borrowed(self.placer));
-        let mut run = Run { shared: self, obstacles, placer, result: Breaking::default(), start: 0, next_break: 0 };
+        let mut run = Run {
+            shared: self,
+            obstacles,
+            placer,
+            result: Breaking::default(),
+            start: 0,
+            next_break: 0,
+            planned: Vec::new(),
+        };
+        if let Some(twin) = self.first_line {
+            run.shared = twin;
+            run.line(path);
+            let paragraph = self.lines.measured.paragraph;
+            run.start = paragraph.position_of(twin.lines.measured.paragraph, run.start);
+            (run.shared, run.next_break) = (self, paragraph.breaks.partition_point(|end| end.at <= run.start));
+            run.planned.clear();
+        }
         while run.next_break < self.ends.len() {
             run.line(path);
         }
@@ -76,10 +110,19 @@ impl<'t> Run<'_, 't> {
         let pen = measured.pen(self.start) - if self.start == 0 { measured.indent } else { Real::ZERO };
         let (mut y, mut height) = (self.result.height, Real::ZERO);
         let mut takes_floats = true;
+        let balances = measured.cx.style(measured.container).text_wrap_style == boxproof_style::TextWrapStyle::Balance;
+        let follows_forced = || {
+            self.next_break.checked_sub(1).is_none_or(|last| measured.paragraph.breaks[last].kind == BreakKind::Forced)
+        };
+        if balances && follows_forced() && self.obstacles.is_empty() && self.shared.floats.is_empty() {
+            self.planned = self.shared.balance(path, self.next_break).unwrap_or_default();
+            self.planned.reverse();
+        }
+        let planned = self.planned.pop();
         let (line, end, next_break) = loop {
             let band = Band::at(path, &self.obstacles, y, height);
             let limit = lines.width - band.left - band.right + pen + TOLERANCE;
-            let (end, next_break) = self.choose_break(path, limit);
+            let (end, next_break) = self.choose_break(path, limit, planned);
             if let Some(inner) = self.next_float(end.at).filter(|_| takes_floats) {
                 takes_floats = self.try_float(path, inner, y, limit);
                 continue;
@@ -112,11 +155,14 @@ impl<'t> Run<'_, 't> {
     }
 
     /// The last break that fits within `limit`, or else the first one, and the index of the break after it.
-    fn choose_break(&self, path: &mut Path<'t>, limit: Real<'t>) -> (Break, usize) {
+    fn choose_break(&self, path: &mut Path<'t>, limit: Real<'t>, planned: Option<usize>) -> (Break, usize) {
         let (measured, ends) = (self.shared.lines.measured, &self.shared.ends);
         let breaks = &measured.paragraph.breaks;
-        let mut best = self.next_break;
-        while matches!(breaks[best].kind, BreakKind::Soft | BreakKind::Hyphen) && path.le(ends[best + 1], limit) {
+        let mut best = planned.unwrap_or(self.next_break);
+        while planned.is_none()
+            && matches!(breaks[best].kind, BreakKind::Soft | BreakKind::Hyphen)
+            && path.le(ends[best + 1], limit)
+        {
             best += 1;
         }
         if best == self.next_break && self.shared.may_split {

@@ -40,6 +40,12 @@ pub(super) struct Atomic<'t> {
     pub reach: Reach<'t>,
 }
 
+impl<'t> Atomic<'t> {
+    pub fn outer_width(&self) -> Real<'t> {
+        self.laid.width + self.margin.left + self.margin.right
+    }
+}
+
 /// Where a line starts and ends, and how far floats reach in from the left and the right.
 type LineKey<'t> = (u32, u32, Real<'t>, Real<'t>);
 

@@ -3,6 +3,7 @@
 //! Atomic inlines and floats are laid out first, once. The breaker then runs for each breaking that some window
 //! has, and the results are merged: the height, the baselines and the place of each such box become one term each.
 
+mod balance;
 mod breaking;
 mod line;
 mod measure;
@@ -14,7 +15,7 @@ use boxproof_solver::{Cond, Outcomes, Real};
 use boxproof_style::{Direction, Display, Position};
 use rustc_hash::FxHashMap;
 
-use self::breaking::{Breaker, Breaking, InnerFloat, breaks_words};
+use self::breaking::{Breaker, Breaking, InnerFloat};
 use self::line::{Atomic, Lines};
 use self::measure::Measured;
 use super::float::Floats;
@@ -42,7 +43,7 @@ impl<'t> Context<'t> {
         let measured = Measured::new(self, container.id, paragraph, width, |index| {
             let atomic = self.atomic(paragraph.items[index].source, containing);
             atomics.insert(index, atomic);
-            atomic.laid.width + atomic.margin.left + atomic.margin.right
+            atomic.outer_width()
         });
         let lines = Lines { measured: &measured, containing, width, atomics: &atomics, built: Default::default() };
 
@@ -62,15 +63,13 @@ impl<'t> Context<'t> {
             floats.add(float, origin, at, at_top);
         }
         let obstacles = floats.obstacles(origin, width);
-        let breaker = Breaker {
-            lines: &lines,
-            ends: paragraph.breaks.iter().map(|end| measured.ink_end(end)).collect(),
-            floats: among,
-            obstacles: &obstacles,
-            placer: &floats.placer,
-            origin,
-            may_split: paragraph.items.iter().any(|item| breaks_words(self.style(item.source))),
-        };
+        let twin = paragraph.first_line.map(|twin| {
+            Measured::new(self, twin, self.tree.paragraph(twin), width, |index| atomics[&index].outer_width())
+        });
+        let twin = twin.as_ref().map(|measured| Lines { measured, built: Default::default(), ..lines });
+        let breaker = |lines, first_line| Breaker::new(lines, first_line, among, &obstacles, &floats.placer, origin);
+        let twin = twin.as_ref().map(|lines| breaker(lines, None));
+        let breaker = breaker(&lines, twin.as_ref());
         let breakings = self.terms.explore(|path| breaker.run(path));
         for (index, InnerFloat { float, .. }) in among.iter().enumerate() {
             let at = *corners.push_mut(merge_offset(&breakings, |breaking| breaking.floats[index]));
@@ -78,7 +77,7 @@ impl<'t> Context<'t> {
         }
 
         let inset = container.model.frame.content_origin();
-        let mut content = self.merge_lines(&breakings, inset);
+        let mut content = self.merge_lines(&breakings, inset, self.tree[container.id].line_clamp());
         let mut hoist = |item: usize, laid, corner: Offset<'t>, margin| {
             let (id, first) = (paragraph.items[item].source, content.absolutes.len());
             let child = self.place(laid, inset + corner + self.relative_offset(id, containing), &mut content.absolutes);
@@ -120,7 +119,11 @@ impl<'t> Context<'t> {
         Atomic { laid, margin: model.margin, reach: Reach { above, below: height - above } }
     }
 
-    fn merge_lines(&self, breakings: &Breakings<'t>, inset: Offset<'t>) -> Content<'t> {
+    fn merge_lines(&self, breakings: &Breakings<'t>, inset: Offset<'t>, clamp: Option<u32>) -> Content<'t> {
+        // Lines past a clamp are still laid out, but take no room.
+        let height = |breaking: &Breaking<'t>| {
+            clamp.and_then(|count| breaking.lines.get(count as usize)).map_or(breaking.height, |&(y, _)| y)
+        };
         let alternative = |(when, breaking): &(Cond<'t>, Breaking<'t>)| {
             let lines =
                 breaking.lines.iter().map(|&(y, line)| Child::new(inset + Offset { x: line.left, y }, line.fragment));
@@ -135,7 +138,7 @@ impl<'t> Context<'t> {
         let first = has_lines.then(|| breakings.merge(|breaking| baselines(breaking).0.unwrap_or_default()));
         let last = has_lines.then(|| breakings.merge(|breaking| baselines(breaking).1.unwrap_or_default()));
         Content {
-            height: breakings.merge(|breaking| breaking.height),
+            height: breakings.merge(height),
             alternatives: breakings.cases().iter().map(alternative).collect(),
             baselines: Baselines { first, last, inline_block: last },
             doubt: breakings.unknown(),

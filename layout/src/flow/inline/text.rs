@@ -96,7 +96,14 @@ impl<'t> Context<'t> {
         let (from, to) = (paragraph.unit(units.start), paragraph.unit(units.end));
         let spacing =
             |each: Real<'t>, count: u32| if each.is_zero() { each } else { each * Rational::from(i64::from(count)) };
-        self.em(font, to.em - from.em)
+        let resized = font
+            .exact_size
+            .zip(paragraph.items.get(from.item as usize))
+            .filter(|(_, item)| item.font.depends_on_size());
+        let em = resized.map_or(to.em - from.em, |(px, item)| {
+            item.font.at_size(px).shape(paragraph.slice(units), item.level % 2 == 1).advances.iter().sum::<f32>().into()
+        });
+        self.em(font, em)
             + spacing(font.letter_spacing, to.letters - from.letters)
             + spacing(font.word_spacing, to.separators - from.separators)
     }

@@ -50,6 +50,12 @@ impl<'t> Context<'t> {
             extent.max = extent.max.max(wide.ink_end(end) + wide.kept_spaces(end) - pen + row.width());
             pen = wide.pen(end.at);
         }
+        if let Some(twin) = paragraph.first_line {
+            let first = self.paragraph_widths(twin, self.tree.paragraph(twin), height);
+            let is_one_line = paragraph.breaks.iter().rev().skip(1).all(|end| end.kind != BreakKind::Forced);
+            extent.max = if is_one_line { first.max } else { extent.max.max(first.max) };
+            extent.min = if paragraph.breaks.len() == 1 { first.min } else { extent.min };
+        }
         Extent { min: extent.min, max: extent.max.max(extent.min) }
     }
 }

@@ -43,7 +43,11 @@ impl Collector<'_, '_> {
                     Contents::Text(text) => self.text(id, text),
                     Contents::LineBreak => self.line_break(id),
                     Contents::WordBreak => self.push(ItemKind::WordBreak, id, ""),
-                    Contents::Bullet => self.solid(ItemKind::Bullet, id, "\u{fffc}"),
+                    Contents::Bullet => {
+                        self.solid(ItemKind::Bullet, id, "\u{fffc}");
+                        // Its gap stands for a space, into which those after it collapse.
+                        self.at_line_start = true;
+                    }
                     _ if node.is_absolute() => self.push(ItemKind::Absolute, id, ""),
                     _ if node.is_floating() => self.push(ItemKind::Float, id, ""),
                     _ => self.solid(ItemKind::Atomic, id, "\u{fffc}"),

@@ -11,7 +11,7 @@ mod shape;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use boxproof_style::{ComputedStyle, Direction, Longhand};
+use boxproof_style::{ComputedStyle, Direction};
 use boxproof_text::{Font, Ink, Metrics};
 
 use super::BoxId;
@@ -137,11 +137,14 @@ pub(crate) struct Paragraph {
     pub has_content: bool,
     /// Whether some item has a level other than zero.
     pub is_bidi: bool,
+    /// The box that holds its twin in the style of `::first-line`.
+    pub first_line: Option<BoxId>,
+    pub(super) tokens: Vec<Token>,
     ink: OnceLock<Vec<Option<Ink>>>,
 }
 
 impl Paragraph {
-    pub(super) fn new(builder: &Builder, container: BoxId, tokens: &[Token], indented: bool) -> Paragraph {
+    pub(super) fn new(builder: &Builder, container: BoxId, tokens: Vec<Token>, indented: bool) -> Paragraph {
         let style = &builder.node(container).style;
         let mut paragraph = Paragraph {
             text: String::new(),
@@ -153,9 +156,12 @@ impl Paragraph {
             indented,
             has_content: false,
             is_bidi: false,
+            first_line: None,
+            tokens: Vec::new(),
             ink: OnceLock::new(),
         };
-        paragraph.collect(builder, container, tokens);
+        paragraph.collect(builder, container, &tokens);
+        paragraph.tokens = tokens;
         paragraph.resolve_levels(builder, style);
         paragraph.shape(builder);
         paragraph.find_breaks(builder, container);
@@ -172,6 +178,18 @@ impl Paragraph {
 
     pub fn item_at(&self, position: u32) -> &Item {
         &self.items[self.unit(position).item as usize]
+    }
+
+    /// The position that corresponds to one in a twin, whose items are the same but whose clusters may differ.
+    pub fn position_of(&self, twin: &Paragraph, position: u32) -> u32 {
+        let index = twin.unit(position).item as usize;
+        let (Some(theirs), Some(own)) = (twin.items.get(index), self.items.get(index)) else { return self.end() };
+        let before = twin.slice(theirs.units.start..position).chars().count();
+        let byte = self.text[own.bytes.clone()]
+            .char_indices()
+            .nth(before)
+            .map_or(own.bytes.end, |(byte, _)| own.bytes.start + byte);
+        own.units.clone().find(|&unit| self.unit(unit).byte as usize >= byte).unwrap_or(own.units.end)
     }
 
     /// The position after the last unit.
@@ -194,21 +212,4 @@ pub(super) fn has_edges(style: &ComputedStyle) -> (bool, bool) {
         any(&style.margin.left, [&style.border_width.left, &style.padding.left]),
         any(&style.margin.right, [&style.border_width.right, &style.padding.right]),
     )
-}
-
-/// A property by which a `::first-line` is set differently from its block.
-pub(super) fn reshapes(block: &ComputedStyle, line: &ComputedStyle) -> Option<Longhand> {
-    [
-        (block.font_size != line.font_size, Longhand::FontSize),
-        (block.font_family != line.font_family, Longhand::FontFamily),
-        (block.font_weight != line.font_weight, Longhand::FontWeight),
-        (block.font_style != line.font_style, Longhand::FontStyle),
-        (block.font_variant_caps != line.font_variant_caps, Longhand::FontVariantCaps),
-        (block.line_height != line.line_height, Longhand::LineHeight),
-        (block.letter_spacing != line.letter_spacing, Longhand::LetterSpacing),
-        (block.word_spacing != line.word_spacing, Longhand::WordSpacing),
-        (block.text_transform != line.text_transform, Longhand::TextTransform),
-    ]
-    .into_iter()
-    .find_map(|(differs, longhand)| differs.then_some(longhand))
 }

@@ -64,7 +64,7 @@ pub fn spacing(input: &mut Parser, cx: &Context) -> Parsed<Length> {
 
 pub fn wrap_style(input: &mut Parser, cx: &Context) -> Parsed<TextWrapStyle> {
     let style = keyword(input, cx)?;
-    Ok(if style == TextWrapStyle::Auto { style } else { cx.not_modelled(style) })
+    Ok(if style == TextWrapStyle::Pretty { cx.not_modelled(style) } else { style })
 }
 
 pub fn word_break(input: &mut Parser, cx: &Context) -> Parsed<WordBreak> {
