@@ -84,6 +84,14 @@ pub(crate) fn self_alignment(own: Alignment, default: Alignment) -> Alignment {
 }
 
 impl crate::context::Context<'_> {
+    /// The `justify-self` of a block in flow, if it makes the block fit its content (section 6.1.1).
+    pub fn block_justification(&self, id: crate::tree::BoxId) -> Option<Alignment> {
+        let node = &self.tree[id];
+        let alignment = self_alignment(node.style.justify_self, self.style(node.parent?).justify_items);
+        let is_plain = matches!(alignment.keyword, Align::Auto | Align::Normal | Align::Stretch);
+        (!is_plain && node.origin != crate::tree::Origin::Anonymous).then_some(alignment)
+    }
+
     /// `self-start` and `self-end` in the container's terms, for an item whose direction is not the container's.
     pub fn own_alignment(&self, item: crate::tree::BoxId, alignment: Alignment, axis: Axis) -> Alignment {
         let keyword = match alignment.keyword {

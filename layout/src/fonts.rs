@@ -80,7 +80,9 @@ impl<'t> Context<'t> {
         let line_height = match &style.line_height {
             LineHeight::Normal => sized.content.height() + gap,
             LineHeight::Number(factor) => match (exact_size, size.as_constant()) {
-                (Some(_), Some(size)) => nearest(size.to_f64() * f64::from(*factor)),
+                (Some(px), Some(_)) => {
+                    self.px((f64::from(px) * 64.0).round() / 64.0 * f64::from(*factor) * (1.0 + 2e-7))
+                }
                 _ => size * ratio(*factor),
             },
             LineHeight::Length(length) => {

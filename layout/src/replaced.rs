@@ -1,10 +1,11 @@
 //! The natural sizes of images and form controls (CSS 2.1, sections 10.3.2 and 10.6.2; HTML, section 15.5).
 
 use boxproof_solver::{Rational, Real};
-use boxproof_style::NaturalSize;
+use boxproof_style::{ComputedStyle, FontFamily, LineHeight, NaturalSize};
 
 use crate::context::Context;
 
+use crate::fonts::{Reach, SizedFont};
 use crate::fragment::Frame;
 use crate::lengths::ratio;
 use crate::sizing::GUTTER;
@@ -36,16 +37,25 @@ impl<'t> Context<'t> {
             }
             Replaced::Control(control, font) => (control, self.font(self.style(id), font)),
         };
-        let average = self.em(font, font.metrics.average_char_width.into());
-        let average = average.max(self.floor(average + Real::sixty_fourths(32))) + font.letter_spacing;
+        let is_trusted = trusts_average_width(self.style(id), &font.metrics);
+        let rounded = |em: f32| self.floor(self.em(font, em.into()) + Real::sixty_fourths(32));
+        let average = if is_trusted { font.metrics.average_char_width } else { font.metrics.zero_advance };
+        let average = self.em(font, average.into()).max(rounded(average));
+        let (widest, average) = (
+            if is_trusted { rounded(font.metrics.max_char_width) } else { average } + font.letter_spacing,
+            average + font.letter_spacing,
+        );
         let characters = |count: u32| self.ceil(average * Rational::from(i64::from(count)));
         match *control {
             Control::Field { characters: count, extra } => {
-                let widest = self.floor(self.em(font, font.metrics.max_char_width.into()) + Real::sixty_fourths(32));
                 self.ceil(average * Rational::from(i64::from(count) - 1) + widest) + self.px(extra.into())
             }
             Control::TextArea { columns, .. } => characters(columns) + GUTTER,
-            Control::Label { em, extra, .. } => self.ceil(self.em(font, em.into())) + self.px(extra.into()),
+            Control::Picker { em, extra, .. } => self.em(font, em.into()) + self.px(extra.into()),
+            Control::Menu { em, has_arrow } => {
+                self.ceil(self.em(font, em.into())) + Real::whole(if has_arrow { 20 } else { 0 })
+            }
+            Control::File { em, .. } => self.ceil(self.em(font, em.into())),
             Control::List { em, .. } => self.em(font, em.into()) + Real::whole(4),
             Control::Fixed { width, .. } => self.px(width.into()),
         }
@@ -64,12 +74,31 @@ impl<'t> Context<'t> {
         match *control {
             Control::Field { .. } => font.strut.height(),
             Control::TextArea { rows, .. } => times(font.strut.height(), rows),
-            Control::Label { extra_height, .. } => font.strut.height() + self.px(extra_height.into()),
+            Control::Picker { has_clock, .. } => {
+                let icon =
+                    if has_clock { font.size * ratio(1.05) + Real::whole(6) } else { font.size + Real::whole(4) };
+                icon.max(font.strut.height() + Real::whole(2))
+            }
+            Control::Menu { has_arrow, .. } => {
+                self.menu_line(id, font).height() + Real::whole(if has_arrow { 2 } else { 0 })
+            }
+            Control::File { button, .. } => {
+                let (containing, model) =
+                    (crate::sizing::ContainingBlock { width, height: None }, self.box_model(button, width));
+                let laid = self.layout(button, self.input(button, &model, containing, crate::sizing::AutoWidth::Fit));
+                let above = model.margin.top + laid.baselines.first.unwrap_or(laid.height);
+                font.strut.union(Reach { above, below: laid.height + model.vertical_margins() - above }).height()
+            }
             Control::List { rows, .. } => {
                 times(font.content.height().max(font.size * ratio(1.2)) + Real::whole(1), rows)
             }
             Control::Fixed { height, .. } => self.px(height.into()),
         }
+    }
+
+    /// The line of a closed `select`, which has no line gap.
+    fn menu_line(&self, id: BoxId, font: &SizedFont<'t>) -> Reach<'t> {
+        if self.style(id).line_height == LineHeight::Normal { font.content } else { font.strut }
     }
 
     /// The baseline of a control from the top of its border box. An image has none.
@@ -82,13 +111,37 @@ impl<'t> Context<'t> {
     ) -> Option<Real<'t>> {
         let Replaced::Control(control, font) = replaced else { return None };
         let font = self.font(self.style(id), font);
-        let centred = |line: crate::fonts::Reach<'t>| {
+        let centred = |line: Reach<'t>| {
             frame.content_origin().y + (height - frame.vertical() - line.height()).half() + line.above
         };
         match control {
-            Control::Field { .. } | Control::Label { .. } => Some(centred(font.strut)),
+            Control::Menu { .. } => Some(centred(self.menu_line(id, font))),
+            Control::Field { .. } | Control::Picker { .. } | Control::File { .. } => Some(centred(font.strut)),
             Control::Fixed { .. } => Some(height),
             Control::TextArea { .. } | Control::List { .. } => None,
         }
     }
+}
+
+/// Chromium sizes text controls by the digit zero if a font's average width is implausible, or if the first family
+/// is one of some from macOS, whichever font is in fact used.
+fn trusts_average_width(style: &ComputedStyle, metrics: &boxproof_text::Metrics) -> bool {
+    const DISTRUSTED: [&str; 14] = [
+        "American Typewriter",
+        "Chalkboard",
+        "Cochin",
+        "Courier",
+        "Geneva",
+        "Gill Sans",
+        "Helvetica",
+        "Hoefler Text",
+        "Lucida Grande",
+        "Marker Felt",
+        "Monaco",
+        "Osaka",
+        "Symbol",
+        "Times",
+    ];
+    let is_listed = matches!(style.font_family.first(), Some(FontFamily::Named(name)) if DISTRUSTED.contains(&&**name));
+    !is_listed && metrics.average_char_width <= 1.7 * metrics.zero_advance
 }

@@ -247,7 +247,8 @@ impl<'t> Context<'t> {
             widths.max = widths.max.into_iter().chain(max).reduce(Real::min);
         }
         let shrinks = matches!(node.contents, Contents::Table(_) | Contents::Replaced(_))
-            || matches!(node.role, Role::Button | Role::Legend);
+            || matches!(node.role, Role::Button | Role::Legend)
+            || self.block_justification(id).is_some();
         widths.clamp(match (room, auto) {
             (Room::Definite { available, .. }, AutoWidth::Stretch) => available,
             (Room::Definite { available, .. }, AutoWidth::Fill) if !shrinks => available,

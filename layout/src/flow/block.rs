@@ -9,7 +9,6 @@ use super::margins::{Lookahead, Margins};
 use crate::context::Context;
 use crate::fragment::{Child, Offset};
 use crate::independent::{Container, Content, Height, Input, Laid};
-use crate::lengths::TOLERANCE;
 use crate::positioned::{Edge, StaticPosition};
 use crate::sizing::{AutoWidth, BoxModel};
 use crate::tree::{BoxId, Contents, Role};
@@ -70,6 +69,12 @@ impl<'t> Context<'t> {
             (true, true, _) | (false, false, TextAlign::WebkitCenter) => Edge::Centre,
             (true, false, _) | (false, false, TextAlign::WebkitRight) => Edge::End,
             (false, true, _) | (false, false, TextAlign::WebkitLeft) => Edge::Start,
+            (false, false, _) if let Some(alignment) = self.block_justification(id) => {
+                let axis = crate::alignment::Axis::horizontal(self.direction(parent));
+                let before =
+                    axis.offset(self.own_alignment(id, alignment, axis), room - width - model.horizontal_margins());
+                return [model.margin.left + before, model.margin.right];
+            }
             (false, false, _) if start == Edge::Start => return [model.margin.left, model.margin.right],
             (false, false, _) => start,
         };
@@ -116,6 +121,9 @@ impl<'t> Stack<'_, 't> {
                 + cx.line_alignment(self.container.id, cx.direction(self.container.id), true)
                     .0
                     .share(width - left - right);
+            if self.content.baselines.first.is_none() && start == Edge::Start {
+                x += cx.resolve(&cx.style(self.container.id).text_indent, width);
+            }
             self.content.doubt = self.content.doubt.or(bands.unknown());
         }
         let origin = Offset { x, y } + self.container.model.frame.content_origin();
@@ -221,52 +229,22 @@ impl<'t> Stack<'_, 't> {
 
     /// A box with a formatting context of its own, which keeps its border box clear of floats.
     fn independent(&mut self, id: BoxId) {
-        let (cx, inner, parent) = (self.cx, self.container.inner, self.container.id);
+        let (cx, inner) = (self.cx, self.container.inner);
         let model = cx.flow_model(id, inner.width);
         let (top, _) = self.top(cx.style(id).clear, Margins::of(model.margin.top));
-        let obstacles = self.floats.obstacles(self.origin + Offset { x: Real::ZERO, y: top }, inner.width);
-        let lay_out = |width| cx.layout(id, Input { containing: inner, width, height: Height::Styled });
-        let fit = |left: Real<'t>, right: Real<'t>| {
-            let room = inner.width - left - right;
-            let width = cx.used_width(id, &model, inner, room, AutoWidth::Fill);
-            let [before, after] = cx.horizontal_margins(id, parent, &model, room, width);
-            (left + before, width, after)
+        let is_parted = if self.at_top.is_false() {
+            Cond::FALSE
+        } else {
+            self.at_top & cx.is_parted_by_floats(id, self.container, &model)
         };
-        let spots = cx.terms.explore(|path| {
-            let (mut y, mut height) = (Real::ZERO, Real::ZERO);
-            loop {
-                let band = Band::at(path, &obstacles, y, height);
-                // Beside a float, a margin counts from the container's edge and a negative one not at all.
-                let beside = |inset: Real<'t>, margin: Real<'t>| match band.ends {
-                    Some(_) => inset.max(margin) - margin,
-                    None => Real::ZERO,
-                };
-                let (x, width, after) =
-                    fit(beside(band.left, model.margin.left), beside(band.right, model.margin.right));
-                if let Some(next) = band.ends {
-                    let intrudes = |path: &mut boxproof_solver::Path<'t>, inset: Real<'t>, gap: Real<'t>| {
-                        !inset.is_zero() && path.lt(gap + TOLERANCE, inset)
-                    };
-                    let too_wide = path.lt(inner.width - band.left - band.right + TOLERANCE, width);
-                    if too_wide || intrudes(path, band.left, x) || intrudes(path, band.right, inner.width - x - width) {
-                        (y, height) = (next, Real::ZERO);
-                        continue;
-                    }
-                }
-                if obstacles.is_empty() {
-                    return (x, y, width, after);
-                }
-                let needed = lay_out(width).height;
-                if path.le(needed, height) || Band::at(path, &obstacles, y, needed).has_insets_of(&band) {
-                    return (x, y, width, after);
-                }
-                height = needed;
-            }
-        });
+        let top = is_parted.ite(top.max(model.margin.top), top);
+        let obstacles = self.floats.obstacles(self.origin + Offset { x: Real::ZERO, y: top }, inner.width);
+        let spots = cx.avoid_floats(id, self.container, &model, &obstacles);
         self.content.doubt = self.content.doubt.or(spots.unknown());
-        let at = Offset { x: spots.merge(|spot| spot.0), y: top + spots.merge(|spot| spot.1) };
-        let laid = lay_out(spots.merge(|spot| spot.2));
-        self.push(id, &laid, at, Sides { left: at.x, right: spots.merge(|spot| spot.3), ..model.margin });
+        let at = Offset { x: spots.merge(|spot| spot.x), y: top + spots.merge(|spot| spot.y) };
+        let laid =
+            cx.layout(id, Input { containing: inner, width: spots.merge(|spot| spot.width), height: Height::Styled });
+        self.push(id, &laid, at, Sides { left: at.x, right: spots.merge(|spot| spot.margin_right), ..model.margin });
         self.advance(at.y + laid.height, Margins::of(model.margin.bottom));
     }
 }

@@ -112,6 +112,9 @@ impl<'t> Context<'t> {
         if node.style.clear != Clear::None {
             ahead.open &= !ahead.has_clearance(node.style.clear, top);
         }
+        if node.is_independent() {
+            ahead.open &= !self.is_parted_by_floats(id, parent, &model);
+        }
         ahead.add(top);
         if node.is_independent() || matches!(&node.contents, Contents::Paragraph(paragraph) if paragraph.has_content) {
             ahead.open = Cond::FALSE;

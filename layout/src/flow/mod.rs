@@ -1,5 +1,6 @@
 //! Normal flow: block formatting contexts, the floats in them, and lines (CSS 2.1, sections 9.4 and 9.5).
 
+mod avoid;
 mod block;
 pub(crate) mod float;
 mod inline;

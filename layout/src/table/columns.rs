@@ -106,8 +106,10 @@ impl<'t> Context<'t> {
             BorderCollapse::Separate => self.floor(self.resolve(length, Real::ZERO)),
             BorderCollapse::Collapse => Real::ZERO,
         };
-        let spacing =
-            crate::fragment::Offset { x: spacing(&style.border_spacing_x), y: spacing(&style.border_spacing_y) };
+        let spacing = crate::fragment::Offset {
+            x: spacing(&style.border_spacing_x),
+            y: if table.cells.is_empty() { Real::ZERO } else { spacing(&style.border_spacing_y) },
+        };
         let weights = if self.tree[id].follows_window { Weights::Varying } else { Weights::Fixed };
         let mut columns = vec![Column { is_used: is_fixed, ..Column::default() }; table.column_count];
         // In fixed layout, a group's width does not pass to its columns.
@@ -141,7 +143,7 @@ impl<'t> Context<'t> {
         let used = columns.iter().filter(|column| column.is_used).count() as i64;
         let gaps = spacing.x * Rational::from(if used > 0 { used + 1 } else { 0 });
         let mut measures = TableMeasures { columns, is_fixed, spacing, gaps, weights };
-        spanning.sort_by_key(|(cell, _)| cell.columns.len());
+        spanning.sort_by_key(|(cell, _)| (cell.columns.len(), cell.columns.start));
         spanning.iter().for_each(|(cell, own)| self.spread(&mut measures, cell, own));
 
         let mut left = Rational::ONE;

@@ -198,6 +198,7 @@ impl Builder<'_> {
     fn children(&mut self, node: NodeId, style: &Arc<ComputedStyle>, boxes: &mut Vec<BoxId>) {
         self.counters.enter();
         self.pseudo_element(node, Pseudo::Before, boxes);
+        self.default_summary(node, style, boxes);
         for &child in self.document.dom.flat_children(node) {
             match self.document.dom.text(child) {
                 Some(text) => self.text(text, Some(child), node, style, boxes),

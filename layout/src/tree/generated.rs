@@ -129,6 +129,21 @@ impl Builder<'_> {
         self.push(Arc::new(style), Origin::Anonymous, element, Contents::Replaced(Replaced::image(size)))
     }
 
+    /// A `details` element without a `summary` shows one of the browser's.
+    pub fn default_summary(&mut self, element: NodeId, parent: &ComputedStyle, boxes: &mut Vec<BoxId>) {
+        let dom = &self.document.dom;
+        let is = |node: NodeId, tag: &str| dom.element(node).is_some_and(|element| element.is(tag));
+        if is(element, "details") && !dom.children(element).iter().any(|&child| is(child, "summary")) {
+            let mut style = parent.anonymous_child(Display::ListItem);
+            (style.list_style_type, style.list_style_position) =
+                (ListStyleType::DisclosureClosed, ListStylePosition::Inside);
+            let style = Arc::new(style);
+            let summary = self.push(style.clone(), Origin::Anonymous, element, Contents::Bullet);
+            self.container(summary, |builder, children| builder.text("Details", None, element, &style, children));
+            boxes.push(summary);
+        }
+    }
+
     /// Makes the marker of a list item: an inline box among `children`, or a box that hangs outside.
     pub fn marker(&mut self, item: BoxId, children: &mut Vec<BoxId>) {
         let (element, own) = (self.node(item).element, self.node(item).origin == Origin::Element);

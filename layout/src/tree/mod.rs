@@ -4,6 +4,7 @@
 
 mod build;
 mod containers;
+mod controls;
 mod counters;
 mod first_line;
 mod generated;
@@ -15,8 +16,9 @@ use std::sync::Arc;
 
 use boxproof_style::{ComputedStyle, Display, Document, Float, NodeId, Overflow, Pseudo, QuirksMode, Styles};
 
+pub(crate) use controls::Control;
 pub(crate) use paragraph::{Break, BreakKind, Class, Item, ItemKind, Paragraph};
-pub(crate) use replaced::{Control, Replaced};
+pub(crate) use replaced::Replaced;
 pub(crate) use table::{Table, TableCell};
 
 /// A box of a [`BoxTree`].

@@ -2,47 +2,16 @@
 
 use std::sync::Arc;
 
-use boxproof_style::{
-    Appearance, Display, Dom, Element, ElementImage, Float, Length, NaturalSize, NodeId, Overflow, QuirksMode, Size,
-};
+use boxproof_style::{Display, Element, ElementImage, Float, Length, NaturalSize, NodeId, Overflow, QuirksMode, Size};
 
 use super::build::Builder;
-use super::{BoxId, Contents, Origin, Role};
+use super::{BoxId, Contents, Control, Origin};
 
 /// What gives a replaced box its natural size.
 pub(crate) enum Replaced {
     /// With the natural width that `sizes` gives it, if it has one.
     Image(NaturalSize, Option<Length>),
     Control(Control, boxproof_text::Font),
-}
-
-/// A form control. Unlike an image, it has a baseline and never a ratio.
-pub(crate) enum Control {
-    /// One line of text, as wide as so many average characters and so many pixels more.
-    Field {
-        characters: u32,
-        extra: f32,
-    },
-    TextArea {
-        columns: u32,
-        rows: u32,
-    },
-    /// One line as wide as the widest of some texts in em, and so many pixels more.
-    Label {
-        em: f32,
-        extra: f32,
-        extra_height: f32,
-    },
-    /// A `select` that shows several options.
-    List {
-        em: f32,
-        rows: u32,
-    },
-    /// A size that does not depend on the font.
-    Fixed {
-        width: f32,
-        height: f32,
-    },
 }
 
 impl Replaced {
@@ -71,7 +40,8 @@ impl Builder<'_> {
         };
         let positive = |name: &str, default: u32| Some(count(name, default)).filter(|&n| n > 0).unwrap_or(default);
         let kind = element.attribute("type").unwrap_or_default().to_ascii_lowercase();
-        let control = |control| Replaced::Control(control, self.document.font(&self.node(id).style));
+        let (document, style) = (self.document, self.node(id).style.clone());
+        let control = |control| Replaced::Control(control, document.font(&style));
         let image = || self.document.element_image(self.styles, node);
         let content = match &self.node(id).style.content {
             boxproof_style::Content::Items(items) if let [boxproof_style::ContentItem::Image(image)] = &**items => {
@@ -111,7 +81,7 @@ impl Builder<'_> {
             }
             "input" => control(match kind.as_str() {
                 "submit" | "reset" | "button" => return self.button(id, element.attribute("value"), &kind),
-                _ => self.input(id, &kind, positive("size", 20)),
+                _ => self.input(id, element, &kind, positive("size", 20)),
             }),
             _ => return false,
         };
@@ -133,59 +103,6 @@ impl Builder<'_> {
                 element.attribute("type").is_none() || dom.children(node).iter().any(shown)
             }
         }
-    }
-
-    fn text_width(&self, id: BoxId, text: &str) -> f32 {
-        let style = &self.node(id).style;
-        self.document.font(style).shape(&style.transform_text(text, None), false).advances.iter().sum()
-    }
-
-    fn input(&self, id: BoxId, kind: &str, size: u32) -> Control {
-        let label =
-            |text: &str, extra, extra_height| Control::Label { em: self.text_width(id, text), extra, extra_height };
-        let native = self.node(id).style.appearance != Appearance::None;
-        match kind {
-            "checkbox" | "radio" if native => Control::Fixed { width: 13.0, height: 13.0 },
-            "checkbox" | "radio" => Control::Fixed { width: 0.0, height: 0.0 },
-            "range" => Control::Fixed { width: 129.0, height: 16.0 },
-            "color" => Control::Fixed { width: 44.0, height: 23.0 },
-            "file" => label(&"0".repeat(34), 0.0, 6.0),
-            "date" => label("mm/dd/yyyy", 40.0, 2.0),
-            "time" => label("--:-- --", 35.0, 4.0),
-            "month" => label("September ----", 35.0, 2.0),
-            "week" => label("Week --, ----", 35.0, 2.0),
-            "datetime-local" => label("mm/dd/yyyy, --:-- --", 45.0, 2.0),
-            _ => Control::Field { characters: size, extra: 0.0 },
-        }
-    }
-
-    fn select(&self, id: BoxId, rows: u32, multiple: bool) -> Control {
-        let mut labels = Vec::new();
-        option_labels(&self.document.dom, self.node(id).element, "", &mut labels);
-        let em = labels.iter().map(|label| self.text_width(id, label)).fold(0.0, f32::max);
-        match self.node(id).style.appearance {
-            _ if rows > 1 || multiple => Control::List { em, rows },
-            Appearance::None => Control::Label { em, extra: 0.0, extra_height: 0.0 },
-            _ => Control::Label { em, extra: 20.0, extra_height: 2.0 },
-        }
-    }
-
-    /// An `input` that is a button holds its label as text.
-    fn button(&mut self, id: BoxId, value: Option<&str>, kind: &str) -> bool {
-        let label = match (value, kind) {
-            (Some(value), _) => value,
-            (None, "submit") => "Submit",
-            (None, "reset") => "Reset",
-            (None, _) => "",
-        };
-        self.node_mut(id).role = Role::Button;
-        self.make_atomic(id);
-        let (element, style) = (self.node(id).element, self.node(id).style.clone());
-        // Even without a label it is one line high.
-        let text = Contents::Text(if label.is_empty() { "\u{200b}" } else { label }.to_owned());
-        let label = self.push(style, Origin::Text(None), element, text);
-        self.arrange(id, vec![label]);
-        true
     }
 
     /// HTML, section 15.4.2, as Chromium has it: a box of the given size, or else an icon and the alternative text.
@@ -227,19 +144,5 @@ impl Builder<'_> {
         own.aspect_ratio.ratio = None;
         self.arrange(id, children);
         true
-    }
-}
-
-fn option_labels(dom: &Dom, parent: NodeId, indent: &str, labels: &mut Vec<String>) {
-    for &child in dom.children(parent) {
-        match dom.element(child) {
-            Some(group) if group.is("optgroup") && indent.is_empty() => option_labels(dom, child, "    ", labels),
-            Some(option) if option.is("option") => {
-                let text: String = dom.children(child).iter().filter_map(|&text| dom.text(text)).collect();
-                let label = option.attribute("label").filter(|label| !label.is_empty()).unwrap_or(&text);
-                labels.push(format!("{indent}{}", label.split_ascii_whitespace().collect::<Vec<_>>().join(" ")));
-            }
-            _ => {}
-        }
     }
 }

@@ -72,7 +72,7 @@ impl<'a, 't> Breaker<'a, 't> {
         origin: Offset<'t>,
     ) -> Self {
         let (measured, paragraph) = (lines.measured, lines.measured.paragraph);
-        let ends = paragraph.breaks.iter().map(|end| measured.ink_end(end)).collect();
+        let ends = paragraph.breaks.iter().map(|end| measured.fit_end(end)).collect();
         let may_split = paragraph.items.iter().any(|item| breaks_words(measured.cx.style(item.source)));
         Breaker { lines, ends, floats, obstacles, placer, origin, may_split, first_line }
     }
@@ -127,8 +127,14 @@ impl<'t> Run<'_, 't> {
                 takes_floats = self.try_float(path, inner, y, limit);
                 continue;
             }
-            let is_empty = || !lines.has_content(self.start..end.at);
-            if let Some(lower) = band.ends.filter(|_| wraps && !is_empty() && path.lt(limit, measured.ink_end(&end))) {
+            let can_drop = |path: &mut Path<'t>| {
+                let is_solid = |position| measured.paragraph.unit(position).class == crate::tree::Class::Solid;
+                wraps
+                    && (self.start..end.at).any(is_solid)
+                    && path.lt(limit, measured.fit_end(&end))
+                    && path.lt(Real::ZERO, lines.width)
+            };
+            if let Some(lower) = band.ends.filter(|_| can_drop(path)) {
                 (y, height) = (lower, Real::ZERO);
                 continue;
             }

@@ -138,7 +138,11 @@ impl<'t> Lines<'_, 't> {
         let (cx, measured, paragraph) = (self.measured.cx, self.measured, self.measured.paragraph);
         let (mut leaves, mut boxes, mut ends) = self.gather(start, end);
         let has_content = self.has_content(start..end.at);
-        let reach = if has_content { cx.align_vertically(&mut boxes) } else { Reach::default() };
+        let mut reach = cx.align_vertically(&mut boxes);
+        if !has_content {
+            boxes.iter_mut().for_each(|aligned| aligned.baseline -= reach.above);
+            reach = Reach::default();
+        }
         if paragraph.is_bidi {
             let levels: Vec<_> =
                 leaves.iter().map(|leaf| unicode_bidi::Level::from(paragraph.items[leaf.item].level)).collect();

@@ -66,7 +66,7 @@ impl<'a, 't> Measured<'a, 't> {
                     owner.map_or(Real::ZERO, |open| measured.edge(open, item))
                 }
                 ItemKind::Atomic => atomic(index),
-                ItemKind::Bullet => measured.bullet_width(font),
+                ItemKind::Bullet => measured.bullet_width(item, font),
                 _ => Real::ZERO,
             };
             measured.end = (measured.end + width).compact();
@@ -108,8 +108,13 @@ impl<'a, 't> Measured<'a, 't> {
     }
 
     /// The room that Chromium gives a disc, circle or square: the symbol, and a gap of one em.
-    fn bullet_width(&self, font: &SizedFont<'t>) -> Real<'t> {
+    fn bullet_width(&self, item: &Item, font: &SizedFont<'t>) -> Real<'t> {
+        use boxproof_style::ListStyleType::{DisclosureClosed, DisclosureOpen};
         let cx = self.cx;
+        if matches!(cx.style(item.source).list_style_type, DisclosureOpen | DisclosureClosed) {
+            return cx.snap_down(font, font.size * Rational::new(66, 100))
+                + cx.snap_down(font, font.size * Rational::new(2, 5));
+        }
         let two_thirds = cx.floor(font.content.above * Rational::new(2, 3));
         cx.floor((two_thirds + Real::whole(1)).half()) + Real::whole(1) + font.size
     }
@@ -141,7 +146,29 @@ impl<'a, 't> Measured<'a, 't> {
         self.cx.em(self.items[item].font, em.into())
     }
 
-    /// The pen position up to which a line that ends at a break has to fit.
+    /// The pen position that has to fit for a line to end at a break: that after its last character, with the ends
+    /// of the boxes around that unless they pull it back. Empty boxes that follow may stick out.
+    pub fn fit_end(&self, end: &Break) -> Real<'t> {
+        let paragraph = self.paragraph;
+        if end.trailing.end == end.at
+            && end.trailing.start > 0
+            && paragraph.unit(end.trailing.start - 1).class == Class::Solid
+        {
+            return self.ink_end(end);
+        }
+        let is_blank = |&position: &u32| {
+            paragraph.unit(position).class != Class::Solid && paragraph.item_at(position).kind != ItemKind::LineBreak
+        };
+        let solid = (0..end.trailing.start).rev().take_while(is_blank).last().unwrap_or(end.trailing.start);
+        let opened = (solid..end.at).find(|&position| matches!(paragraph.item_at(position).kind, ItemKind::Open(_)));
+        let closed = match opened {
+            Some(opened) => self.pen(opened) - self.advance(&(end.trailing.start..end.trailing.end.min(opened))),
+            None => self.ink_end(end),
+        };
+        closed.max(self.pen(solid))
+    }
+
+    /// The pen position at which the content of a line that ends at a break ends.
     pub fn ink_end(&self, end: &Break) -> Real<'t> {
         let pen = match end.trailing.end == end.at {
             true => self.pen(end.trailing.start),

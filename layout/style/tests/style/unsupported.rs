@@ -12,7 +12,7 @@ fn what_could_move_a_box_is_reported() {
     for (css, text) in [
         ("p { shape-outside: circle() }", "shape-outside: circle()"),
         ("main { writing-mode: vertical-rl }", "writing-mode: vertical-rl"),
-        ("main { text-wrap: balance } p { white-space: normal }", "text-wrap: balance"),
+        ("main { text-wrap: pretty } p { white-space: normal }", "text-wrap: pretty"),
         ("p { width: round(50%, 8px) }", "width: round(50%, 8px)"),
         ("p { --w: anchor(top); top: var(--w) }", "top: var(--w)"),
         ("p { transform: rotateX(30deg) }", "transform: rotateX(30deg)"),

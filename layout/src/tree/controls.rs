@@ -1,0 +1,143 @@
+//! What gives each form control its size, as Chromium has it (HTML, section 15.5).
+
+use boxproof_style::{Appearance, Display, Dom, Element, NodeId, Pseudo};
+
+use super::build::Builder;
+use super::{BoxId, Contents, Origin, Role};
+
+/// A form control. Unlike an image, it has a baseline and never a ratio.
+pub(crate) enum Control {
+    /// One line of text, as wide as so many average characters and so many pixels more.
+    Field {
+        characters: u32,
+        extra: f32,
+    },
+    TextArea {
+        columns: u32,
+        rows: u32,
+    },
+    /// The field of a date or a time, as wide as so many em and pixels. A clock is higher than the text.
+    Picker {
+        em: f32,
+        extra: f32,
+        has_clock: bool,
+    },
+    /// A `select` that shows one option, the widest of which takes so many em.
+    Menu {
+        em: f32,
+        has_arrow: bool,
+    },
+    /// A `select` that shows several options.
+    List {
+        em: f32,
+        rows: u32,
+    },
+    /// A button and room for a file's name, together so many em.
+    File {
+        em: f32,
+        button: BoxId,
+    },
+    /// A size that does not depend on the font.
+    Fixed {
+        width: f32,
+        height: f32,
+    },
+}
+
+/// The width of the arrows beside a number.
+const SPINNER: f32 = 15.0;
+
+impl Builder<'_> {
+    fn text_width(&self, id: BoxId, text: &str) -> f32 {
+        let style = &self.node(id).style;
+        self.document.font(style).shape(&style.transform_text(text, None), false).advances.iter().sum()
+    }
+
+    pub fn input(&mut self, id: BoxId, element: &Element, kind: &str, size: u32) -> Control {
+        let picker = |text: &str, icon: f32, extra| Control::Picker {
+            em: self.text_width(id, text) + icon,
+            extra,
+            has_clock: kind == "time",
+        };
+        let native = self.node(id).style.appearance != Appearance::None;
+        match kind {
+            "checkbox" | "radio" if native => Control::Fixed { width: 13.0, height: 13.0 },
+            "checkbox" | "radio" => Control::Fixed { width: 0.0, height: 0.0 },
+            "range" => Control::Fixed { width: 129.0, height: 16.0 },
+            "color" => Control::Fixed { width: 44.0, height: 23.0 },
+            "date" => picker("mm/dd/yyyy", 2.35, 8.0),
+            "time" => picker("00:00 AM", 0.9, 18.0),
+            "month" => picker("September 0000", 2.35, 6.0),
+            "week" => picker("Week 00, 0000", 2.35, 6.0),
+            "datetime-local" => picker("mm/dd/yyyy, 00:00 AM", 2.05, 14.0),
+            "file" => Control::File { em: self.text_width(id, &"0".repeat(34)), button: self.file_button(id) },
+            "number" if let Some(characters) = longest_number(element) => Control::Field { characters, extra: SPINNER },
+            _ => Control::Field { characters: size, extra: 0.0 },
+        }
+    }
+
+    fn file_button(&mut self, input: BoxId) -> BoxId {
+        let node = self.node(input);
+        let own = self.styles.pseudo(node.element, Pseudo::FileSelectorButton).cloned();
+        let style = own.unwrap_or_else(|| node.style.anonymous_child(Display::InlineBlock).into());
+        let button = self.push(style, Origin::Pseudo(Pseudo::FileSelectorButton), node.element, Contents::Bullet);
+        self.adopt(input, &[button]);
+        self.button(button, Some("Choose File"), "button");
+        button
+    }
+
+    pub fn select(&self, id: BoxId, rows: u32, multiple: bool) -> Control {
+        let mut labels = Vec::new();
+        option_labels(&self.document.dom, self.node(id).element, "", &mut labels);
+        let em = labels.iter().map(|label| self.text_width(id, label)).fold(0.0, f32::max);
+        match rows > 1 || multiple {
+            true => Control::List { em, rows },
+            false => Control::Menu { em, has_arrow: self.node(id).style.appearance != Appearance::None },
+        }
+    }
+
+    /// An `input` that is a button holds its label as text.
+    pub fn button(&mut self, id: BoxId, value: Option<&str>, kind: &str) -> bool {
+        let label = match (value, kind) {
+            (Some(value), _) => value,
+            (None, "submit") => "Submit",
+            (None, "reset") => "Reset",
+            (None, _) => "",
+        };
+        self.node_mut(id).role = Role::Button;
+        self.make_atomic(id);
+        let (element, style) = (self.node(id).element, self.node(id).style.clone());
+        // Even without a label it is one line high.
+        let text = Contents::Text(if label.is_empty() { "\u{200b}" } else { label }.to_owned());
+        let label = self.push(style, Origin::Text(None), element, text);
+        self.arrange(id, vec![label]);
+        true
+    }
+}
+
+/// The characters that the values between `min` and `max` need, if the field has both.
+fn longest_number(element: &Element) -> Option<u32> {
+    let digits = |name: &str| {
+        let text = element.attribute(name)?.trim().parse::<f64>().ok().filter(|value| value.is_finite())?.to_string();
+        let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+        Some((whole.len(), fraction.len()))
+    };
+    let any_step = element.attribute("step").is_some_and(|step| step.eq_ignore_ascii_case("any"));
+    let all = [digits("min").filter(|_| !any_step)?, digits("max")?, digits("step").unwrap_or((1, 0))];
+    let (whole, fraction) = all.into_iter().fold((0, 0), |most, own| (most.0.max(own.0), most.1.max(own.1)));
+    Some((whole + fraction + usize::from(fraction > 0)) as u32)
+}
+
+fn option_labels(dom: &Dom, parent: NodeId, indent: &str, labels: &mut Vec<String>) {
+    for &child in dom.children(parent) {
+        match dom.element(child) {
+            Some(group) if group.is("optgroup") && indent.is_empty() => option_labels(dom, child, "    ", labels),
+            Some(option) if option.is("option") => {
+                let text: String = dom.children(child).iter().filter_map(|&text| dom.text(text)).collect();
+                let label = option.attribute("label").filter(|label| !label.is_empty()).unwrap_or(&text);
+                labels.push(format!("{indent}{}", label.split_ascii_whitespace().collect::<Vec<_>>().join(" ")));
+            }
+            _ => {}
+        }
+    }
+}
