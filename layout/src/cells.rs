@@ -1,7 +1,7 @@
 //! Cuts a range of window sizes into the cells within which every media query has one value.
 
-use boxproof_solver::{Cond, Cut, Interval, Intervals, Rational, Real, Scope, Terms};
-use boxproof_style::{Constraint, Query};
+use boxproof_solver::{Cond, Cut, Interval, Intervals, Rational, Real, Scope, Terms, Var};
+use boxproof_style::{Constraint, Document, Query};
 
 /// A box of window sizes at one default font size, and the values of the page's queries there.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,46 +20,87 @@ impl MediaCell {
     /// The part of the box in which the queries have these values. It is the whole box unless a query relates the
     /// width to the height, as `orientation` does.
     pub fn guard<'t>(&self, queries: &[Query], terms: &'t Terms, width: Real<'t>, height: Real<'t>) -> Cond<'t> {
-        let window = Window { terms, width, height, font_size: self.font_size };
-        Cond::all(queries.iter().zip(&self.truths).map(|(query, &truth)| window.holds(query).iff(truth.into())))
+        let window = Measures { terms, width, height, font_size: Real::whole(self.font_size as i32) };
+        let of_window = queries
+            .iter()
+            .zip(&self.truths)
+            .filter(|(query, _)| !matches!(query, Query::Container(..) | Query::Constant(_)));
+        Cond::all(of_window.map(|(query, &truth)| window.holds(query).iff(truth.into())))
     }
 }
 
-/// The cells that together make up `width` × `height`, narrowest first.
-pub fn media_cells(queries: &[Query], width: &Interval, height: &Interval, font_size: u32) -> Vec<MediaCell> {
-    let terms = Terms::new();
-    let (w, h) = (terms.declare("width", width.clone()), terms.declare("height", height.clone()));
-    let window = Window { terms: &terms, width: terms.var(w), height: terms.var(h), font_size };
-    let conditions: Vec<_> = queries.iter().map(|query| window.holds(query)).collect();
-    let outcomes = terms.explore(|path| conditions.iter().map(|&condition| path.holds(condition)).collect::<Vec<_>>());
-    let mut cells = Vec::new();
-    for (guard, truths) in outcomes.into_cases() {
-        let extent = |var, range: &Interval| match guard.scope() {
-            Scope::None => Intervals::from(range.clone()),
-            Scope::One(only) if only != var => Intervals::from(range.clone()),
-            _ => boxproof_solver::Solver::new(&terms).project(guard, var).unwrap_or_else(|_| range.clone().into()),
-        };
-        let heights = extent(h, height);
-        let ends = |cut: Option<&Cut>| cut.expect("an outcome occurs somewhere").clone();
-        let height = Interval { start: ends(heights.cuts().first()), end: ends(heights.cuts().last()) };
-        for width in extent(w, width).iter() {
-            cells.push(MediaCell { width, height: height.clone(), font_size, truths: truths.clone() });
-        }
+/// The cells that together make up `width` × `height`, narrowest first. Where container queries come out differently
+/// with each of the `scrollbars`, cells overlap: [`Rendering::with_scrollbars`](crate::Rendering::with_scrollbars)
+/// says where each is the right one.
+pub fn media_cells(
+    document: &Document,
+    width: &Interval,
+    height: &Interval,
+    font_size: u32,
+    scrollbars: &[u32],
+) -> Vec<MediaCell> {
+    let (terms, queries) = (Terms::new(), document.queries());
+    let whole = MediaCell { width: width.clone(), height: height.clone(), font_size, truths: Vec::new() };
+    let vars = whole.declare(&terms);
+    let window = Measures {
+        terms: &terms,
+        width: terms.var(vars[0]),
+        height: terms.var(vars[1]),
+        font_size: Real::whole(font_size as i32),
+    };
+    let mut cells = whole.split(&terms, vars, &queries.iter().map(|query| window.holds(query)).collect::<Vec<_>>());
+    if queries.iter().any(|query| matches!(query, Query::Container(..))) {
+        cells = cells.into_iter().flat_map(|cell| crate::containers::refine(document, cell, scrollbars)).collect();
     }
     cells.sort_by(|a, b| (&a.width.start, &a.height.start).cmp(&(&b.width.start, &b.height.start)));
     cells
 }
 
-struct Window<'t> {
-    terms: &'t Terms,
-    width: Real<'t>,
-    height: Real<'t>,
-    font_size: u32,
+impl MediaCell {
+    /// Declares the width and the height of the window.
+    pub fn declare(&self, terms: &Terms) -> [Var; 2] {
+        [terms.declare("width", self.width.clone()), terms.declare("height", self.height.clone())]
+    }
+
+    /// The parts of the cell in which the conditions have one value each, which become their `truths`.
+    pub(crate) fn split<'t>(&self, terms: &'t Terms, [w, h]: [Var; 2], conditions: &[Cond<'t>]) -> Vec<MediaCell> {
+        let outcomes =
+            terms.explore(|path| conditions.iter().map(|&condition| path.holds(condition)).collect::<Vec<_>>());
+        let mut cells = Vec::new();
+        for (guard, truths) in outcomes.into_cases() {
+            let extent = |var, range: &Interval| match guard.scope() {
+                Scope::None => Intervals::from(range.clone()),
+                Scope::One(only) if only != var => Intervals::from(range.clone()),
+                _ => boxproof_solver::Solver::new(terms).project(guard, var).unwrap_or_else(|_| range.clone().into()),
+            };
+            let heights = extent(h, &self.height);
+            let ends = |cut: Option<&Cut>| cut.expect("an outcome occurs somewhere").clone();
+            let height = Interval { start: ends(heights.cuts().first()), end: ends(heights.cuts().last()) };
+            for width in extent(w, &self.width).iter() {
+                cells.push(MediaCell {
+                    width,
+                    height: height.clone(),
+                    font_size: self.font_size,
+                    truths: truths.clone(),
+                });
+            }
+        }
+        cells
+    }
 }
 
-impl<'t> Window<'t> {
-    fn holds(&self, query: &Query) -> Cond<'t> {
+/// What a query is asked of: the window, or a container.
+pub(crate) struct Measures<'t> {
+    pub terms: &'t Terms,
+    pub width: Real<'t>,
+    pub height: Real<'t>,
+    pub font_size: Real<'t>,
+}
+
+impl<'t> Measures<'t> {
+    pub fn holds(&self, query: &Query) -> Cond<'t> {
         match query {
+            Query::Container(..) => Cond::FALSE,
             Query::Constant(value) => Cond::from(*value),
             Query::Constraint(constraint) => self.meets(constraint),
             Query::Not(inner) => !self.holds(inner),
@@ -69,10 +110,10 @@ impl<'t> Window<'t> {
     }
 
     fn meets(&self, constraint: &Constraint) -> Cond<'t> {
-        let font = decimal(constraint.font) * Rational::from(i64::from(self.font_size));
         let value = self.width * decimal(constraint.width)
             + self.height * decimal(constraint.height)
-            + self.terms.constant(font + decimal(constraint.constant));
+            + self.font_size.within(self.terms) * decimal(constraint.font)
+            + self.terms.constant(decimal(constraint.constant));
         if constraint.strict { value.gt(Real::ZERO) } else { value.ge(Real::ZERO) }
     }
 }

@@ -154,6 +154,7 @@ impl<'t> Context<'t> {
                 }
                 Contents::Flex(children) => self.layout_flex(&container, children),
                 Contents::Grid(children) => self.layout_grid(&container, children),
+                _ if self.tree[id].is_multi_column() => self.layout_columns(&container),
                 // Containers lay an item out once to measure it and again to stretch it, which seldom changes its content.
                 _ if self.tree[id].is_item() => {
                     let key = (id, [container.width, input.containing.width], container.inner);

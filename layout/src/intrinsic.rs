@@ -82,6 +82,7 @@ impl<'t> Context<'t> {
                 Contents::Replaced(replaced) => Extent::fixed(self.natural_width(id, replaced)),
                 _ => Extent::default(),
             };
+            let content = if node.is_multi_column() { self.column_widths(id, content) } else { content };
             let Some(reason) = &node.unsupported else { return content };
             let unsure = |guess| self.unsure(guess, self.doubt(reason)).non_negative();
             Extent { min: unsure(content.min), max: unsure(content.max) }

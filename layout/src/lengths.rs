@@ -31,11 +31,20 @@ pub struct Lengths<'t> {
     /// The window.
     pub window: Window<'t>,
     used_font_size: Cell<bool>,
+    /// What container units refer to.
+    pub(crate) containers: crate::containers::ContainerSizes<'t>,
+    pub(crate) used_containers: Cell<bool>,
 }
 
 impl<'t> Lengths<'t> {
     pub(crate) fn new(terms: &'t Terms, window: Window<'t>) -> Lengths<'t> {
-        Lengths { terms, window, used_font_size: Cell::new(false) }
+        Lengths {
+            terms,
+            window,
+            used_font_size: Cell::new(false),
+            containers: Default::default(),
+            used_containers: Cell::new(false),
+        }
     }
 
     /// Whether anything evaluated so far depends on the default font size. If not, it holds for every font size.
@@ -88,6 +97,11 @@ impl<'t> Lengths<'t> {
                         + hundredths(self.window.width, leaf.vw)
                         + hundredths(self.window.height, leaf.vh)
                         + hundredths(basis, leaf.percent.unwrap_or(0.0))
+                }
+                Expr::Container(node, vertical) => {
+                    self.used_containers.set(true);
+                    let window = [self.window.width, self.window.height];
+                    hundredths(self.containers.get(node).unwrap_or(&window)[usize::from(*vertical)], 1.0)
                 }
                 Expr::Keyword(size) => snapped(size.px(self.window.font_size as f32)),
                 Expr::Sum(a, b) => self.resolve(a, basis) + self.resolve(b, basis),

@@ -6,6 +6,8 @@
 
 mod alignment;
 mod cells;
+mod columns;
+mod containers;
 mod context;
 mod flex;
 mod flow;

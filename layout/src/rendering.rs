@@ -6,6 +6,7 @@ use boxproof_solver::{Cond, Real, Terms, Var};
 use boxproof_style::{Overflow, ScrollbarGutter, ScrollbarWidth};
 use bumpalo::Bump;
 
+use crate::containers::MOST_PASSES;
 use crate::context::Context;
 use crate::fragment::{Fragment, Kind, Rect, Text};
 use crate::lengths::{Lengths, Window};
@@ -32,13 +33,25 @@ pub struct Rendering<'t> {
 impl<'t> Rendering<'t> {
     /// Lays a page out. The window's scrollbar is taken as it is given; see [`Rendering::with_scrollbars`].
     pub fn new(tree: &'t BoxTree, arena: &'t Arena, window: Window<'t>) -> Rendering<'t> {
-        let context = Context::new(tree, arena, window);
-        let (root, viewport) = context.layout_window();
-        Rendering { root, viewport, context }
+        let lay_out = |containers| {
+            let mut context = Context::new(tree, arena, window);
+            context.lengths.containers = containers;
+            let (root, viewport) = context.layout_window();
+            Rendering { root, viewport, context }
+        };
+        // Container units take their sizes from the pass before, so each pass settles one more level of nesting.
+        let mut rendering = lay_out(Default::default());
+        for _ in 0..MOST_PASSES {
+            let sizes = rendering.lengths().used_containers.get().then(|| rendering.container_sizes());
+            let Some(sizes) = sizes.filter(|sizes| *sizes != rendering.lengths().containers) else { return rendering };
+            rendering = lay_out(sizes);
+        }
+        rendering.doubt_everything("the sizes that container units refer to do not settle")
     }
 
     /// The renderings that occur with scrollbars of the given widths, each with the condition under which it does.
     /// A page gets a scrollbar where, without one, it is taller than the window. `window.scrollbar` is ignored.
+    /// The condition also says where container queries have the values that the tree was built for.
     pub fn with_scrollbars(
         tree: &'t BoxTree,
         arena: &'t Arena,
@@ -50,7 +63,13 @@ impl<'t> Rendering<'t> {
         let classic = widths.iter().filter(|&&width| width > 0 && !needed.is_false());
         let classic = classic.map(|&scrollbar| (needed, Rendering::new(tree, arena, Window { scrollbar, ..window })));
         let bare = (if widths.contains(&0) { Cond::TRUE } else { !needed }, bare);
-        std::iter::once(bare).filter(|(when, _)| !when.is_false()).chain(classic).collect()
+        let all = std::iter::once(bare).chain(classic).map(|(when, rendering)| rendering.with_assumed_containers(when));
+        all.filter(|(when, _)| !when.is_false()).collect()
+    }
+
+    pub(crate) fn doubt_everything(mut self, reason: &str) -> Rendering<'t> {
+        self.root = self.context.alloc(Fragment { doubt: Some(self.context.doubt(&reason.into())), ..*self.root });
+        self
     }
 
     /// The tree that was laid out.

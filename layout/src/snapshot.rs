@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use boxproof_solver::{Point, Rational, Real};
-use boxproof_style::{ComputedStyle, Document, NodeId, Viewport};
+use boxproof_solver::{Interval, Point, Rational, Real};
+use boxproof_style::{ComputedStyle, Document, NodeId};
 
 use crate::fragment::{Fragment, Kind, Offset};
 use crate::lengths::Window;
@@ -87,15 +87,22 @@ pub struct Snapshot {
 impl Snapshot {
     /// Lays `document` out in one window.
     pub fn new(document: &Document, view: View) -> Snapshot {
-        let viewport =
-            Viewport { width: view.width as f32, height: view.height as f32, font_size: view.font_size as f32 };
-        let tree = Arc::new(BoxTree::new(document, document.styles_at(viewport)));
+        let [width, height] = [view.width, view.height].map(Rational::approximate);
+        let point = |value: &Rational| Interval::closed(value.clone(), value.clone());
+        let cells = crate::media_cells(document, &point(&width), &point(&height), view.font_size, &[view.scrollbar]);
         let arena = Arena::default();
-        let [width, height] = [view.width, view.height].map(|px| arena.terms.constant(Rational::approximate(px)));
+        let (width, height) = (arena.terms.constant(width), arena.terms.constant(height));
         let window = Window { width, height, font_size: view.font_size, scrollbar: 0 };
-        let renderings = Rendering::with_scrollbars(&tree, &arena, window, &[view.scrollbar]);
-        let (_, rendering) = renderings.iter().rfind(|(when, _)| when.surely().is_true()).unwrap_or(&renderings[0]);
-        Snapshot::of(document, tree.clone(), rendering, &Point::default())
+        let tree = |cell: &crate::MediaCell| Arc::new(BoxTree::new(document, document.cascade(&cell.truths)));
+        let found = cells.iter().map(tree).find_map(|tree| {
+            let renderings = Rendering::with_scrollbars(&tree, &arena, window, &[view.scrollbar]);
+            let (_, rendering) = renderings.iter().rfind(|(when, _)| when.surely().is_true()).or(renderings.first())?;
+            Some(Snapshot::of(document, tree.clone(), rendering, &Point::default()))
+        });
+        found.unwrap_or_else(|| {
+            let tree = tree(&cells[0]);
+            Snapshot::of(document, tree.clone(), &Rendering::new(&tree, &arena, window), &Point::default())
+        })
     }
 
     /// A rendering of `tree` with its variables at `point`.

@@ -69,7 +69,7 @@ fn symbolic(document: &Document, view: View) -> Snapshot {
     let [width, height] = [view.width, view.height].map(Rational::approximate);
     let widths = Interval::closed(width.clone().min(320.into()), width.clone().max(1920.into()));
     let heights = Interval::closed(height.clone(), height.clone());
-    let cells = media_cells(document.queries(), &widths, &heights, view.font_size);
+    let cells = media_cells(document, &widths, &heights, view.font_size, &[view.scrollbar]);
     let cell = cells.iter().find(|cell| cell.width.contains(&width)).expect("the cells cover the range");
     let (tree, arena) = (Arc::new(BoxTree::new(document, document.cascade(&cell.truths))), Arena::default());
     let (terms, mut point) = (&arena.terms, Point::default());

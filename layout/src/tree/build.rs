@@ -42,7 +42,12 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
     let nodes = builder.nodes;
     let principal = nodes.iter().find(|node| node.role == Role::Body).or(nodes.get(1)).unwrap_or(&nodes[0]);
     let direction = principal.style.direction;
-    BoxTree { nodes, root, styles, direction, quirks_mode: document.dom.quirks_mode }
+    let asked = |(index, query): (usize, &boxproof_style::Query)| match query {
+        boxproof_style::Query::Container(node, condition) => Some((index, *node, condition.clone())),
+        _ => None,
+    };
+    let container_queries = document.queries().iter().enumerate().filter_map(asked).collect();
+    BoxTree { container_queries, nodes, root, styles, direction, quirks_mode: document.dom.quirks_mode }
 }
 
 impl Builder<'_> {
@@ -231,7 +236,6 @@ impl Builder<'_> {
             let source = self.document.source(self.styles, node.element, pseudo, longhand);
             source.map_or_else(|| format!("`{}`", longhand.name()), |source| source.to_string())
         };
-        let is_block_container = matches!(node.contents, Contents::Blocks(_) | Contents::Paragraph(_));
         let longhand = match style {
             _ if node.line_clamp().is_some()
                 && matches!(&node.contents, Contents::Blocks(children) if !children.is_empty()) =>
@@ -239,15 +243,10 @@ impl Builder<'_> {
                 Some(Longhand::LineClamp)
             }
             _ if style.zoom != 1.0 => Some(Longhand::Zoom),
-            _ if is_block_container && style.column_count.is_some_and(|count| count > 1) => Some(Longhand::ColumnCount),
-            _ if is_block_container && style.column_width.is_some() => Some(Longhand::ColumnWidth),
-
-            _ if node.is_inline_box()
-                && style.box_decoration_break == boxproof_style::BoxDecorationBreak::Clone
-                && super::paragraph::has_edges(style) != (false, false) =>
-            {
-                Some(Longhand::BoxDecorationBreak)
+            _ if node.style.display == Display::TableCell && style.column_count.is_some() => {
+                Some(Longhand::ColumnCount)
             }
+
             _ => None,
         };
         let what = match (style.unsupported.first(), longhand) {

@@ -161,6 +161,13 @@ impl BoxNode {
         self.style.line_clamp.filter(|_| is_box && self.style.box_orient == boxproof_style::BoxOrient::Vertical)
     }
 
+    /// Whether its content flows through columns.
+    pub(crate) fn is_multi_column(&self) -> bool {
+        matches!(self.contents, Contents::Blocks(_) | Contents::Paragraph(_))
+            && self.style.display != Display::TableCell
+            && (self.style.column_count.is_some() || self.style.column_width.is_some())
+    }
+
     /// Whether it is a scroll container.
     pub fn is_scroll_container(&self) -> bool {
         self.overflow.0.is_scrollable() || self.overflow.1.is_scrollable()
@@ -193,6 +200,8 @@ pub struct BoxTree {
     /// The direction of the window, which is the side that it scrolls towards.
     pub direction: boxproof_style::Direction,
     pub(crate) quirks_mode: QuirksMode,
+    /// The container queries among those of the document, each with its index there.
+    pub(crate) container_queries: Vec<(usize, NodeId, Arc<boxproof_style::SizeCondition>)>,
 }
 
 impl BoxTree {

@@ -82,15 +82,14 @@ impl Document {
             quirks: dom.quirks_mode == QuirksMode::Quirks,
             counter_styles,
         };
+        let (memo, container_queries) = (Memo::default(), Default::default());
+        let mut cascade =
+            Cascade { blocks, matches, layer_ranks: layers.ranks(), registrations, page, memo, container_queries };
+        if cascade.blocks.iter().any(|block| !block.containers.is_empty()) {
+            cascade.add_container_queries(&dom, &mut queries);
+        }
         Ok(Self {
-            cascade: Cascade {
-                blocks,
-                matches,
-                layer_ranks: layers.ranks(),
-                registrations,
-                page,
-                memo: Memo::default(),
-            },
+            cascade,
             dom,
             url: url.clone(),
             base,
@@ -102,7 +101,7 @@ impl Document {
         })
     }
 
-    /// The distinct media queries that some element's style or image depends on.
+    /// The distinct media and container queries that some element's style or image depends on.
     pub fn queries(&self) -> &[Query] {
         &self.queries
     }

@@ -44,7 +44,7 @@ impl<'p> Plan<'p> {
         let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), program, document, images };
         let (mut stages, mut cells) = (FxHashMap::default(), FxHashMap::default());
         for font_size in options.font_size.clone() {
-            for media in media_cells(document.queries(), &width, &height, font_size) {
+            for media in media_cells(document, &width, &height, font_size, &options.scrollbars) {
                 let stage = *stages.entry(media.truths.clone()).or_insert_with(|| {
                     plan.stages.push((media.truths.clone(), OnceLock::new()));
                     StageId(plan.stages.len() - 1)

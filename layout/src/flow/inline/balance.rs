@@ -19,7 +19,7 @@ impl<'t> Breaker<'_, 't> {
         // The width of a line that starts before the break `from` and ends at the break `to`.
         let width = |from: usize, to: usize| match from {
             0 => self.ends[to] + measured.indent,
-            _ => self.ends[to] - measured.pen(breaks[from - 1].at),
+            _ => self.ends[to] - measured.line_start(breaks[from - 1].at),
         };
         let room = self.lines.width + TOLERANCE;
         let mut furthest =

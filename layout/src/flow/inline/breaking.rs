@@ -107,7 +107,7 @@ impl<'t> Run<'_, 't> {
     fn line(&mut self, path: &mut Path<'t>) {
         let (lines, measured) = (self.shared.lines, self.shared.lines.measured);
         let wraps = measured.cx.style(measured.container).text_wrap_mode == TextWrapMode::Wrap;
-        let pen = measured.pen(self.start) - if self.start == 0 { measured.indent } else { Real::ZERO };
+        let pen = measured.line_start(self.start) - if self.start == 0 { measured.indent } else { Real::ZERO };
         let (mut y, mut height) = (self.result.height, Real::ZERO);
         let mut takes_floats = true;
         let balances = measured.cx.style(measured.container).text_wrap_style == boxproof_style::TextWrapStyle::Balance;

@@ -212,7 +212,7 @@ impl<'t> Lines<'_, 't> {
         if (edge, from, justify) == (Edge::Start, Edge::Start, false) {
             return (Real::ZERO, Real::ZERO);
         }
-        let mut free = room - (measured.ink_end(end) - measured.pen(start));
+        let mut free = room - (measured.ink_end(end) - measured.line_start(start));
         let is_hanging = !end.trailing.is_empty() && paragraph.unit(end.trailing.start).class == Class::Hanging;
         let kept = measured.kept_spaces(end).min(free.non_negative());
         let hanging = if is_hanging && from == Edge::End { measured.advance(&end.trailing) - kept } else { Real::ZERO };
@@ -253,7 +253,8 @@ impl<'t> Lines<'_, 't> {
             );
             for &open in unopened.iter().rev() {
                 boxes.push(aligned(paragraph.items[open].source, measured.items[open].font, current));
-                ends.push(Ends { open: Some(open), ..Ends::default() });
+                let is_cloned = measured.is_cloned(open);
+                ends.push(Ends { open: Some(open), left: is_cloned, right: is_cloned, last: 0 });
                 current = boxes.len() - 1;
             }
             let mut leaf =

@@ -31,6 +31,8 @@ pub(super) struct Measured<'a, 't> {
     pub items: Vec<MeasuredItem<'t>>,
     end: Real<'t>,
     pub indent: Real<'t>,
+    /// Whether some inline box repeats its edges on each line.
+    clones: bool,
 }
 
 impl<'a, 't> Measured<'a, 't> {
@@ -46,7 +48,7 @@ impl<'a, 't> Measured<'a, 't> {
         let indent = if paragraph.indented { cx.resolve(&style.text_indent, basis) } else { Real::ZERO };
         let font = cx.font(style, &paragraph.font);
         let items = Vec::with_capacity(paragraph.items.len());
-        let mut measured = Measured { cx, container, paragraph, font, items, end: Real::ZERO, indent };
+        let mut measured = Measured { cx, container, paragraph, font, items, end: Real::ZERO, indent, clones: false };
         let (mut owner, mut line_start) = (None, -indent);
         for (index, item) in paragraph.items.iter().enumerate() {
             let font = cx.font(cx.style(item.source), &item.font);
@@ -55,6 +57,7 @@ impl<'a, 't> Measured<'a, 't> {
             if let ItemKind::Open(_) = item.kind {
                 let model = cx.box_model(item.source, basis);
                 owner = Some(index);
+                measured.clones |= measured.is_cloned(index);
                 (entry.owner, entry.margin, entry.frame) =
                     (owner, cx.sides(model.margin), cx.shared_frame(model.frame));
             }
@@ -63,7 +66,7 @@ impl<'a, 't> Measured<'a, 't> {
                 ItemKind::Text => cx.snap_up(font, cx.text_width(paragraph, font, item.units.clone())),
                 ItemKind::Tab => measured.tab_width(item, measured.end - line_start),
                 ItemKind::Open(true) | ItemKind::Close(true) => {
-                    owner.map_or(Real::ZERO, |open| measured.edge(open, item))
+                    owner.map_or(Real::ZERO, |open| measured.edge(open, measured.is_left_edge(item)))
                 }
                 ItemKind::Atomic => atomic(index),
                 ItemKind::Bullet => measured.bullet_width(item, font),
@@ -84,9 +87,33 @@ impl<'a, 't> Measured<'a, 't> {
         matches!(item.kind, ItemKind::Open(_)) == (self.cx.style(item.source).direction == Direction::Ltr)
     }
 
-    fn edge(&self, open: usize, item: &Item) -> Real<'t> {
+    fn edge(&self, open: usize, is_left: bool) -> Real<'t> {
         let MeasuredItem { margin, frame, .. } = self.items[open];
-        if self.is_left_edge(item) { margin.left + frame.total().left } else { margin.right + frame.total().right }
+        if is_left { margin.left + frame.total().left } else { margin.right + frame.total().right }
+    }
+
+    /// The edges that `box-decoration-break: clone` repeats where a line starts (`at_start`) or ends at a position.
+    pub fn cloned_edges(&self, position: u32, at_start: bool) -> Real<'t> {
+        if !self.clones || position == 0 || position == self.paragraph.end() {
+            return Real::ZERO;
+        }
+        let (index, items) = (self.paragraph.unit(position).item as usize, &self.paragraph.items);
+        let innermost =
+            if let ItemKind::Open(_) = items[index].kind { self.items[index].outer } else { self.items[index].owner };
+        let around = std::iter::successors(innermost, |&open| self.items[open].outer);
+        let edge =
+            |open: usize| self.edge(open, at_start == (self.cx.style(items[open].source).direction == Direction::Ltr));
+        around.filter(|&open| self.is_cloned(open)).map(edge).sum()
+    }
+
+    pub fn is_cloned(&self, open: usize) -> bool {
+        self.cx.style(self.paragraph.items[open].source).box_decoration_break
+            == boxproof_style::BoxDecorationBreak::Clone
+    }
+
+    /// The pen position from which the width of a line that starts at a unit counts.
+    pub fn line_start(&self, position: u32) -> Real<'t> {
+        self.pen(position) - self.cloned_edges(position, true)
     }
 
     /// The distance to the next tab stop that is at least half a space away.
@@ -174,7 +201,7 @@ impl<'a, 't> Measured<'a, 't> {
             true => self.pen(end.trailing.start),
             false => self.pen(end.at) - self.advance(&end.trailing),
         };
-        pen + self.hyphen(end)
+        pen + self.hyphen(end) + self.cloned_edges(end.at, false)
     }
 
     /// The preserved spaces before a forced break, which count as content as far as there is room for them.

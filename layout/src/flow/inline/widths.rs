@@ -23,7 +23,7 @@ impl<'t> Context<'t> {
             let inner = may_split.then(|| narrow.breaks_within(start..end.at, breaks_anywhere));
             for end in inner.into_iter().flatten().chain([end.clone()]) {
                 extent.min = extent.min.max(narrow.ink_end(&end) - pen);
-                pen = narrow.pen(end.at);
+                pen = narrow.line_start(end.at);
             }
             start = end.at;
         }
@@ -48,7 +48,7 @@ impl<'t> Context<'t> {
                 extent.min = extent.min.max(float.min);
             }
             extent.max = extent.max.max(wide.ink_end(end) + wide.kept_spaces(end) - pen + row.width());
-            pen = wide.pen(end.at);
+            pen = wide.line_start(end.at);
         }
         if let Some(twin) = paragraph.first_line {
             let first = self.paragraph_widths(twin, self.tree.paragraph(twin), height);

@@ -19,13 +19,13 @@ pub struct Computed {
     variables: Arc<Variables>,
     root: Arc<ComputedStyle>,
     has_items: bool,
-    in_container: bool,
+    containers: [Option<crate::NodeId>; 2],
 }
 
 impl Computed {
     pub fn hands_down_the_same(&self, other: &Self) -> bool {
         let (a, b) = (&self.root, &other.root);
-        (self.has_items, self.in_container) == (other.has_items, other.in_container)
+        (self.has_items, self.containers) == (other.has_items, other.containers)
             && (Arc::ptr_eq(a, b)
                 || (&a.specified_font_size, &a.line_height, a.font_spec())
                     == (&b.specified_font_size, &b.line_height, b.font_spec()))
@@ -59,7 +59,7 @@ struct Builder<'a> {
 }
 
 impl Request<'_> {
-    /// Also says whether the result depends on the element's attributes.
+    /// Also says whether the result depends on which element it is, or on its attributes.
     pub fn compute(self) -> (Computed, bool) {
         let Self { cascade, inputs, parent, .. } = self;
         let inherited = parent.map_or_else(Arc::default, |parent| parent.variables.clone());
@@ -79,15 +79,23 @@ impl Request<'_> {
         let Builder { mut style, variables, used_attributes, .. } = builder;
         let is_item = parent.is_some_and(|parent| parent.has_items);
         adjust::finish(&mut style, inputs, parent.is_none(), is_item);
+        let is_container = style.container_type != ContainerType::Normal && inputs.pseudo.is_none();
+        let mut containers = parent.map_or([None; 2], |parent| parent.containers);
+        if is_container {
+            containers = [
+                inputs.element,
+                if style.container_type == ContainerType::Size { inputs.element } else { containers[1] },
+            ];
+        }
         let style = Arc::new(style);
         let computed = Computed {
             variables: variables.finish(),
             root: parent.map_or(&style, |parent| &parent.root).clone(),
             has_items: if style.display == Display::Contents { is_item } else { style.display.is_flex_or_grid() },
-            in_container: style.container_type != ContainerType::Normal || parent.is_some_and(|it| it.in_container),
+            containers,
             style,
         };
-        (computed, used_attributes)
+        (computed, used_attributes || is_container)
     }
 }
 
@@ -260,7 +268,7 @@ impl<'a> Builder<'a> {
             font: own_after(Longhand::FontSize),
             line: own_after(Longhand::LineHeight),
             root: parent.map_or(own_after(Longhand::FontSize), |parent| &parent.root),
-            in_container: parent.is_some_and(|parent| parent.in_container),
+            containers: parent.map_or([None; 2], |parent| parent.containers),
             element,
             page: Some(&cascade.page),
         });

@@ -9,7 +9,7 @@ mod order;
 mod variables;
 
 use crate::grammar::PageFacts;
-use crate::media::is_true;
+use crate::media::{ContainerQueries, QueryTable, SizeCondition, is_true};
 use crate::properties::Property;
 use crate::selector::Matches;
 use crate::sheet::{Block, BlockId, Origin, Registration};
@@ -26,7 +26,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub struct Styles {
     elements: Vec<Option<Arc<ComputedStyle>>>,
     pseudos: FxHashMap<(NodeId, Pseudo), Arc<ComputedStyle>>,
-    pub(crate) truth: Vec<bool>,
+    /// The value of each of the document's queries.
+    pub truth: Vec<bool>,
 }
 
 impl Styles {
@@ -61,6 +62,7 @@ pub(crate) struct Cascade {
     pub registrations: FxHashMap<Name, Registration>,
     pub page: PageFacts,
     pub memo: Memo,
+    pub container_queries: ContainerQueries,
 }
 
 #[derive(Default)]
@@ -76,7 +78,7 @@ impl Cascade {
             Styles { elements: vec![None; dom.node_count()], pseudos: FxHashMap::default(), truth: truth.to_vec() };
         let mut stack: Vec<(NodeId, Option<Arc<Computed>>)> = vec![(dom.root(), None)];
         while let Some((node, parent)) = stack.pop() {
-            let own = self.resolve(dom, node, parent.as_ref(), self.inputs(dom, node, None, truth));
+            let own = self.resolve(dom, node, parent.as_ref(), self.inputs(dom, node, None, &styles));
             styles.elements[node.index()] = Some(own.style.clone());
             if own.style.display == Display::None || dom.element(node).is_some_and(|element| element.is_svg()) {
                 continue;
@@ -94,14 +96,14 @@ impl Cascade {
             let Some(pseudo) = matches[0].pseudo else { continue };
             let generated = matches!(pseudo, Pseudo::Before | Pseudo::After);
             let possible = match pseudo {
-                Pseudo::Before | Pseudo::After => matches.iter().any(|found| self.sets_content(found.block)),
+                Pseudo::Before | Pseudo::After => matches.iter().any(|found| self.sets(found.block, Longhand::Content)),
                 Pseudo::Marker => own.style.display == Display::ListItem,
                 Pseudo::Placeholder => dom.is_text_control(node),
                 Pseudo::FileSelectorButton => dom.is_input(node, "file"),
                 Pseudo::DetailsContent => dom.is(node, "details"),
                 Pseudo::FirstLine | Pseudo::FirstLetter | Pseudo::Scrollbar => true,
             };
-            let inputs = possible.then(|| self.inputs(dom, node, Some(pseudo), &styles.truth));
+            let inputs = possible.then(|| self.inputs(dom, node, Some(pseudo), styles));
             let Some(inputs) = inputs.filter(|inputs| !inputs.blocks.is_empty()) else { continue };
             let parent = first_line.as_ref().filter(|_| pseudo == Pseudo::FirstLetter).unwrap_or(own);
             let computed = self.resolve(dom, node, Some(parent), inputs);
@@ -124,9 +126,25 @@ impl Cascade {
         }
     }
 
-    fn sets_content(&self, block: BlockId) -> bool {
+    /// Adds a query for each container query that reaches an element, on each element around it that some rule
+    /// makes a container.
+    pub fn add_container_queries(&mut self, dom: &Dom, queries: &mut QueryTable) {
+        let mut found = ContainerQueries::default();
+        let may_contain =
+            |node: &NodeId| self.matches[node.index()].iter().any(|it| self.sets(it.block, Longhand::ContainerType));
+        for node in dom.trees().into_iter().flat_map(|tree| dom.descendants(tree)) {
+            for condition in self.matches[node.index()].iter().flat_map(|it| &self.block(it.block).containers) {
+                outwards(dom, node).filter(may_contain).for_each(|container| found.add(condition, container, queries));
+            }
+        }
+        self.container_queries = found;
+        // Layout sets this one where the container queries contradict themselves.
+        queries.0.push(crate::Query::Constant(false));
+    }
+
+    fn sets(&self, block: BlockId, longhand: Longhand) -> bool {
         self.block(block).declarations().iter().any(|declaration| {
-            matches!(&declaration.property, Property::Modelled { syntax, .. } if syntax.longhands == [Longhand::Content])
+            matches!(&declaration.property, Property::Modelled { syntax, .. } if syntax.longhands.contains(&longhand))
         })
     }
 
@@ -134,10 +152,17 @@ impl Cascade {
         &self.blocks[id.0 as usize]
     }
 
-    fn inputs(&self, dom: &Dom, node: NodeId, pseudo: Option<Pseudo>, truth: &[bool]) -> Inputs {
+    fn inputs(&self, dom: &Dom, node: NodeId, pseudo: Option<Pseudo>, styles: &Styles) -> Inputs {
+        let holds = |condition: &Arc<SizeCondition>| {
+            let mut around = outwards(dom, node).skip(usize::from(pseudo.is_none()));
+            let container = around.find(|&outer| styles.get(outer).is_some_and(|style| condition.selects(style)));
+            container
+                .and_then(|container| self.container_queries.get(condition, container))
+                .is_some_and(|query| is_true(Some(query), &styles.truth))
+        };
+        let applies = |block: &Block| is_true(block.query, &styles.truth) && block.containers.iter().all(holds);
         let matches = self.matches[node.index()].iter().filter(|found| found.pseudo == pseudo);
-        let blocks =
-            matches.map(|found| found.block).filter(|&block| is_true(self.block(block).query, truth)).collect();
+        let blocks = matches.map(|found| found.block).filter(|&block| applies(self.block(block))).collect();
         let kind = if pseudo.is_none() { adjust::Kind::of(dom, node) } else { adjust::Kind::Ordinary };
         Inputs { blocks, pseudo, kind, element: None }
     }
@@ -194,7 +219,7 @@ impl Cascade {
         };
         std::iter::successors(Some((node, pseudo)), outwards).find_map(|(node, pseudo)| {
             let direction = pseudo.map_or(styles.get(node), |pseudo| styles.pseudo(node, pseudo))?.direction;
-            let inputs = self.inputs(dom, node, pseudo, &styles.truth);
+            let inputs = self.inputs(dom, node, pseudo, styles);
             let winner = self.winner(&inputs.blocks, order::Slot::of(longhand), direction, order::Level::TOP)?;
             let source = winner.block.source(winner.declaration);
             Some(if winner.block.sheet.origin == Origin::Hint {
@@ -204,6 +229,11 @@ impl Cascade {
             })
         })
     }
+}
+
+/// An element and those around it in the flat tree.
+fn outwards(dom: &Dom, node: NodeId) -> impl Iterator<Item = NodeId> {
+    std::iter::successors(Some(node), |&node| dom.flat_parent(node))
 }
 
 fn is_generated(style: &ComputedStyle) -> bool {

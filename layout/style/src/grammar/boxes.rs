@@ -182,9 +182,13 @@ pub fn intrinsic_size(input: &mut Parser, cx: &Context) -> Parsed<Option<Length>
     unless("none", input, cx, length::distance)
 }
 
+pub fn container_names(input: &mut Parser, cx: &Context) -> Parsed<List<Name>> {
+    list_unless("none", input, cx, |input: &mut Parser, _: &Context| custom_name(input, "none not and or"))
+}
+
 pub fn container(input: &mut Parser, cx: &Context, _: &[Longhand]) -> Parsed<Vec<Value>> {
-    one_or_more(input, cx, |input: &mut Parser, _: &Context| custom_name(input, ""))?;
-    Ok(if eat_slash(input) { vec![Value::ContainerType(keyword(input, cx)?)] } else { Vec::new() })
+    let names = Value::ContainerName(container_names(input, cx)?);
+    Ok(if eat_slash(input) { vec![names, Value::ContainerType(keyword(input, cx)?)] } else { vec![names] })
 }
 
 /// Whether a filter list is not `none`.

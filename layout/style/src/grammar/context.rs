@@ -27,7 +27,8 @@ pub struct Subject<'a> {
     pub line: &'a ComputedStyle,
     /// What `rem` refers to.
     pub root: &'a ComputedStyle,
-    pub in_container: bool,
+    /// The nearest query containers of width and of height.
+    pub containers: [Option<crate::NodeId>; 2],
     pub element: Option<&'a Element>,
     pub page: Option<&'a PageFacts>,
 }
@@ -69,7 +70,7 @@ impl<'a> Context<'a> {
         self.subject.unwrap_or_else(|| {
             let style = &*INITIAL;
             let (parent, font, line, root) = (style, style, style, style);
-            Subject { style, parent, font, line, root, in_container: false, element: None, page: None }
+            Subject { style, parent, font, line, root, containers: [None; 2], element: None, page: None }
         })
     }
 

@@ -15,7 +15,8 @@ pub fn unit(name: &str, cx: &Context) -> Option<Length> {
     let vw = || Length::from(Linear { vw: 1.0, ..Linear::default() });
     let vh = || Length::from(Linear { vh: 1.0, ..Linear::default() });
     // Without a query container, container units are those of the window.
-    let contained = |length: Length| if cx.subject().in_container { cx.not_modelled(length) } else { length };
+    let cqw = || cx.subject().containers[0].map_or_else(vw, |node| crate::Expr::Container(node, false).into());
+    let cqh = || cx.subject().containers[1].map_or_else(vh, |node| crate::Expr::Container(node, true).into());
     let em = |style: &ComputedStyle| style.specified_font_size.length.clone();
     let measure = |style: &ComputedStyle, pick: fn(&Metrics) -> f32| {
         em(style) * cx.subject().page.map_or(0.5, |page| pick(page.fonts.font(&style.font_spec()).metrics()))
@@ -45,10 +46,10 @@ pub fn unit(name: &str, cx: &Context) -> Option<Length> {
         "vh" | "svh" | "lvh" | "dvh" | "vb" | "svb" | "lvb" | "dvb" => vh(),
         "vmin" | "svmin" | "lvmin" | "dvmin" => vw().min(vh()),
         "vmax" | "svmax" | "lvmax" | "dvmax" => vw().max(vh()),
-        "cqw" | "cqi" => contained(vw()),
-        "cqh" | "cqb" => contained(vh()),
-        "cqmin" => contained(vw().min(vh())),
-        "cqmax" => contained(vw().max(vh())),
+        "cqw" | "cqi" => cqw(),
+        "cqh" | "cqb" => cqh(),
+        "cqmin" => cqw().min(cqh()),
+        "cqmax" => cqw().max(cqh()),
         _ => return None,
     })
 }

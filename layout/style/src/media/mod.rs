@@ -1,6 +1,10 @@
 //! Media queries as Boolean formulas over the window's size and the default font size.
 
+mod container;
 mod parse;
+
+pub(crate) use container::ContainerQueries;
+pub use container::SizeCondition;
 
 pub use parse::MEDIA_FEATURES;
 pub(crate) use parse::{Device, condition};
@@ -25,10 +29,12 @@ pub enum Query {
     Not(Box<Query>),
     And(Vec<Query>),
     Or(Vec<Query>),
+    /// A container query, asked of one element. Only layout can tell whether it holds.
+    Container(crate::NodeId, std::sync::Arc<SizeCondition>),
 }
 
 impl Query {
-    /// Whether it is true in one viewport.
+    /// Whether it is true in one viewport. A container query counts as false.
     pub fn holds(&self, viewport: Viewport) -> bool {
         match self {
             Self::Constant(value) => *value,
@@ -37,6 +43,7 @@ impl Query {
                 let sum = width * w + height * h + font * f + constant;
                 if *strict { sum > 0.0 } else { sum >= 0.0 }
             }
+            Self::Container(..) => false,
             Self::Not(query) => !query.holds(viewport),
             Self::And(queries) => queries.iter().all(|query| query.holds(viewport)),
             Self::Or(queries) => queries.iter().any(|query| query.holds(viewport)),
@@ -99,7 +106,7 @@ fn positive(mut sum: Constraint, mut terms: Vec<(f64, &Length)>) -> Option<Query
                     let needs_both = matches!(**expr, Expr::Min(..)) == (factor > 0.0);
                     return Some(if needs_both { a?.and(b?) } else { a?.or(b?) });
                 }
-                Expr::Linear(_) | Expr::Keyword(_) => return None,
+                Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) => return None,
             }
         }
     }

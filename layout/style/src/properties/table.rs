@@ -58,6 +58,7 @@ longhands! {
         ContainIntrinsicWidth "contain-intrinsic-width" contain_intrinsic_width: Option<Length> = None, boxes::intrinsic_size, reset, Layout;
         ContainIntrinsicHeight "contain-intrinsic-height" contain_intrinsic_height: Option<Length> = None, boxes::intrinsic_size, reset, Layout;
         ContentVisibility "content-visibility" content_visibility: ContentVisibility = ContentVisibility::Visible, keyword, reset, Layout;
+        ContainerName "container-name" container_name: List<Name> = List::default(), boxes::container_names, reset, Layout;
         ContainerType "container-type" container_type: ContainerType = ContainerType::Normal, keyword, reset, Layout;
         Appearance "appearance" appearance: Appearance = Appearance::None, boxes::appearance, reset, Layout;
         BoxDecorationBreak "box-decoration-break" box_decoration_break: BoxDecorationBreak = BoxDecorationBreak::Slice, keyword, reset, Layout;

@@ -187,6 +187,7 @@ impl<'a> Collector<'a> {
             line,
             layer: *layer,
             query,
+            containers: place.containers.clone(),
             uncertain: *uncertain,
             declarations: OnceLock::new(),
         });

@@ -62,6 +62,8 @@ pub struct Block {
     line: u32,
     pub layer: LayerId,
     pub query: Option<QueryId>,
+    /// The `@container` rules around it.
+    pub containers: Vec<Arc<crate::media::SizeCondition>>,
     /// The rule around it, if that is one that is not modelled: the block may or may not apply.
     pub uncertain: Option<&'static str>,
     declarations: OnceLock<Vec<Declaration>>,

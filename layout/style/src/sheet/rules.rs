@@ -4,7 +4,7 @@ use super::declaration::RawValue;
 use super::{Collector, LayerId, Sheet, descriptors, supports};
 use crate::NodeId;
 use crate::grammar::{Parsed, eat, function, invalid, required, rest, valid_if};
-use crate::media::Query;
+use crate::media::{Query, SizeCondition};
 use crate::selector::{Namespaces, SelectorList};
 use cssparser::*;
 use encoding_rs::Encoding;
@@ -24,13 +24,14 @@ pub struct Place {
     pub query: Query,
     pub layer: LayerId,
     pub uncertain: Option<&'static str>,
+    pub containers: Vec<Arc<SizeCondition>>,
     /// The selectors of the style rule around it.
     pub selectors: Option<SelectorList>,
 }
 
 impl Place {
     pub fn new(tree: Option<NodeId>, query: Query) -> Self {
-        Self { tree, query, layer: LayerId::default(), uncertain: None, selectors: None }
+        Self { tree, query, layer: LayerId::default(), uncertain: None, containers: Vec::new(), selectors: None }
     }
 }
 
@@ -51,6 +52,7 @@ pub enum Prelude {
     Import(Url, Option<Vec<String>>, Query),
     Namespace(String, String),
     Conditional(Query),
+    Container(SizeCondition),
     Uncertain(&'static str, Option<SelectorList>),
     Layer(Vec<Vec<String>>),
     FontFace,
@@ -134,7 +136,10 @@ impl<'i> AtRuleParser<'i> for RuleReader<'_, '_> {
             },
             "media" => Prelude::Conditional(self.collector.device.list(input)),
             "supports" => Prelude::Conditional(Query::Constant(supports::condition(input, &self.sheet)?)),
-            "container" if !rest(input).is_empty() => Prelude::Uncertain("@container", None),
+            "container" if !input.is_exhausted() => match SizeCondition::parse(input, &self.sheet.context(false)) {
+                Some(condition) => Prelude::Container(condition),
+                None => Prelude::Uncertain("@container", None),
+            },
             "scope" => self.scope(input),
             "layer" if input.is_exhausted() => Prelude::Layer(vec![Vec::new()]),
             "layer" => Prelude::Layer(input.parse_comma_separated(layer_path)?),
@@ -173,6 +178,9 @@ impl<'i> AtRuleParser<'i> for RuleReader<'_, '_> {
         match prelude {
             Prelude::Conditional(query) => {
                 self.read_inside(input, |place| place.query = place.query.clone().and(query))
+            }
+            Prelude::Container(condition) => {
+                self.read_inside(input, |place| place.containers.push(Arc::new(condition)))
             }
             Prelude::Uncertain(rule, roots) => self.read_inside(input, |place| {
                 place.uncertain = place.uncertain.filter(|outer| *outer == "@scope").or(Some(rule));

@@ -19,6 +19,8 @@ pub enum Length {
 pub enum Expr {
     Linear(Linear),
     Keyword(KeywordSize),
+    /// A hundredth of the content box of a query container: of its height if the flag is set, or else of its width.
+    Container(crate::NodeId, bool),
     Sum(Length, Length),
     Scale(f32, Length),
     Min(Length, Length),
@@ -143,7 +145,7 @@ impl Length {
     pub(crate) fn terms(&self) -> usize {
         let Self::Expr(expr) = self else { return 1 };
         match &**expr {
-            Expr::Linear(_) | Expr::Keyword(_) => 1,
+            Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) => 1,
             Expr::Scale(_, a) => 1 + a.terms(),
             Expr::Sum(a, b) | Expr::Min(a, b) | Expr::Max(a, b) => 1 + a.terms() + b.terms(),
         }
@@ -153,6 +155,7 @@ impl Length {
         let Self::Expr(expr) = self else { return self.as_linear().is_some_and(test) };
         match &**expr {
             Expr::Linear(leaf) => test(*leaf),
+            Expr::Container(..) => test(Linear { vw: 1.0, ..Linear::default() }),
             Expr::Keyword(_) => test(Linear { font: 1.0, ..Linear::default() }),
             Expr::Scale(_, a) => a.any_leaf(test),
             Expr::Sum(a, b) | Expr::Min(a, b) | Expr::Max(a, b) => a.any_leaf(test) || b.any_leaf(test),
@@ -182,6 +185,7 @@ impl Length {
                         leaf.vw * viewport.width + leaf.vh * viewport.height + leaf.percent.unwrap_or(0.0) * basis;
                     leaf.px + leaf.font * viewport.font_size + hundredths / 100.0
                 }
+                Expr::Container(_, vertical) => (if *vertical { viewport.height } else { viewport.width }) / 100.0,
                 Expr::Keyword(size) => size.px(viewport.font_size),
                 Expr::Sum(a, b) => a.px(viewport, basis) + b.px(viewport, basis),
                 Expr::Scale(factor, a) => factor * a.px(viewport, basis),
@@ -207,7 +211,7 @@ impl Length {
     pub(crate) fn map_leaves(&self, map: &impl Fn(Expr) -> Length) -> Length {
         let Self::Expr(expr) = self else { return map(Expr::Linear(self.as_linear().unwrap_or_default())) };
         match &**expr {
-            Expr::Linear(_) | Expr::Keyword(_) => map((**expr).clone()),
+            Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) => map((**expr).clone()),
             Expr::Sum(a, b) => a.map_leaves(map) + b.map_leaves(map),
             Expr::Scale(factor, a) => a.map_leaves(map) * *factor,
             Expr::Min(a, b) => a.map_leaves(map).min(b.map_leaves(map)),

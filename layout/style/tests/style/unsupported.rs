@@ -16,10 +16,9 @@ fn what_could_move_a_box_is_reported() {
         ("p { width: round(50%, 8px) }", "width: round(50%, 8px)"),
         ("p { --w: anchor(top); top: var(--w) }", "top: var(--w)"),
         ("p { transform: rotateX(30deg) }", "transform: rotateX(30deg)"),
-        ("main { container-type: inline-size } p { width: 5cqw }", "width: 5cqw"),
-        ("@container (width > 1px) { p { width: 0 } }", "@container { width: 0 }"),
-        ("@container (width > 1px) { main { --w: 0 } } p { width: var(--w) }", "@container { --w: 0 }"),
-        ("@container (width > 1px) { p::after { content: 'x' } }", "@container { content: 'x' }"),
+        ("@container style(--a: 1) { p { width: 0 } }", "@container { width: 0 }"),
+        ("@container style(--a: 1) { main { --w: 0 } } p { width: var(--w) }", "@container { --w: 0 }"),
+        ("@container style(--a: 1) { p::after { content: 'x' } }", "@container { content: 'x' }"),
         ("@scope (main) { :scope > p { width: 0 } }", "@scope { width: 0 }"),
         ("@counter-style own { system: cyclic; symbols: x } p { list-style: own }", "list-style: own"),
     ] {
@@ -34,8 +33,7 @@ fn what_loses_is_dropped_or_only_paints_is_not() {
         "main { writing-mode: vertical-rl } p { writing-mode: horizontal-tb }",
         "main { shape-outside: circle() }",
         "p { writing-mode: sideways; -moz-box-flex: 1; width: expression(1); box-shadow: 0 0 red; zoom: 1 }",
-        "p { width: 5cqw; transform: translateZ(0) }",
-        "@container (width > 1px) { p { width: 0; color: red } } #t { width: 1px }",
+        "@container style(--a: 1) { p { width: 0; color: red } } #t { width: 1px }",
     ] {
         assert_eq!(reported(css), [""; 0], "{css}");
     }

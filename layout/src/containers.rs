@@ -1,0 +1,132 @@
+//! Container queries and units, by which styles depend on layout (CSS Conditional Rules 5).
+//!
+//! A cell assumes a value for each container query. Laying it out shows where the assumptions are right; the rest of
+//! the cell is tried again with the values found there. A container's width does not depend on its content, so each
+//! round settles at least one more level of nesting.
+
+use boxproof_solver::{Cond, Real};
+use boxproof_style::{ContainerType, Document, NodeId};
+use rustc_hash::FxHashMap;
+
+use crate::cells::{Measures, MediaCell};
+use crate::fragment::{Fragment, Kind};
+use crate::lengths::Window;
+use crate::rendering::{Arena, Rendering};
+use crate::tree::BoxTree;
+
+/// Above any nesting of containers in real use.
+pub(crate) const MOST_PASSES: usize = 12;
+
+/// The width and height of each container's content box.
+pub(crate) type ContainerSizes<'t> = FxHashMap<NodeId, [Real<'t>; 2]>;
+
+/// The parts of a media cell, each with the values that the container queries have there.
+pub(crate) fn refine(document: &Document, cell: MediaCell, scrollbars: &[u32]) -> Vec<MediaCell> {
+    let mut settled: Vec<MediaCell> = Vec::new();
+    for scrollbar in std::iter::once(0).chain(scrollbars.iter().copied().filter(|&width| width > 0)) {
+        let mut pending = vec![(cell.clone(), 0)];
+        while let Some((cell, round)) = pending.pop() {
+            let (tree, arena) = (BoxTree::new(document, document.cascade(&cell.truths)), Arena::default());
+            let vars = cell.declare(&arena.terms);
+            let [width, height] = vars.map(|var| arena.terms.var(var));
+            let rendering =
+                Rendering::new(&tree, &arena, Window { width, height, font_size: cell.font_size, scrollbar });
+            let mut found: Vec<_> = cell.truths.iter().map(|&truth| Cond::from(truth)).collect();
+            rendering.container_answers().for_each(|(index, answer)| found[index] = answer);
+            for part in cell.split(&arena.terms, vars, &found) {
+                match part.truths == cell.truths {
+                    true => settled.push(part),
+                    false if round < MOST_PASSES => pending.push((part, round + 1)),
+                    false => settled.push(MediaCell { truths: unsettled(cell.truths.clone()), ..part }),
+                }
+            }
+        }
+    }
+    // One cell serves both scrollbars, and all the parts of a run that were found one by one.
+    settled.sort_by(|a, b| {
+        (&a.truths, &a.height.start, &a.height.end, &a.width.start).cmp(&(
+            &b.truths,
+            &b.height.start,
+            &b.height.end,
+            &b.width.start,
+        ))
+    });
+    settled.dedup_by(|later, kept| {
+        let joins =
+            (&later.truths, &later.height) == (&kept.truths, &kept.height) && later.width.start <= kept.width.end;
+        if joins {
+            kept.width.end = kept.width.end.clone().max(later.width.end.clone());
+        }
+        joins
+    });
+    settled
+}
+
+/// The last query of a document with container queries is always false, unless a cell uses it to say that no values
+/// of the others agree with the layout that they give.
+fn unsettled(mut truths: Vec<bool>) -> Vec<bool> {
+    truths.last_mut().into_iter().for_each(|flag| *flag = true);
+    truths
+}
+
+impl<'t> Rendering<'t> {
+    pub(crate) fn container_sizes(&self) -> ContainerSizes<'t> {
+        let (mut sizes, mut pending) = (ContainerSizes::default(), vec![self.root]);
+        while let Some(fragment) = pending.pop() {
+            let Fragment { width, height, frame, .. } = *fragment;
+            let node = &self.tree()[fragment.source];
+            if let Some(element) = node.own_element().filter(|_| node.style.container_type != ContainerType::Normal) {
+                let height = if node.style.container_type == ContainerType::Size {
+                    height - frame.vertical()
+                } else {
+                    Real::ZERO
+                };
+                let size = [width - frame.horizontal(), height];
+                sizes.insert(
+                    element,
+                    fragment.doubt.map_or(size, |doubt| size.map(|size| self.context.unsure(size, doubt))),
+                );
+            }
+            pending.extend(
+                fragment.children().map(|(_, child)| child.fragment).filter(|inner| matches!(inner.kind, Kind::Block)),
+            );
+        }
+        sizes
+    }
+
+    /// Where each container query holds in this rendering, by its index among the document's queries.
+    fn container_answers(&self) -> impl Iterator<Item = (usize, Cond<'t>)> {
+        let (tree, lengths, sizes) = (self.tree(), self.lengths(), self.container_sizes());
+        tree.container_queries.iter().map(move |(index, node, condition)| {
+            let style = tree.styles.get(*node).filter(|style| condition.selects(style));
+            let answer = style.zip(sizes.get(node)).map_or(Cond::FALSE, |(style, &[width, height])| {
+                let font = tree.root().filter(|_| condition.in_rem).map_or(style, |root| &tree[root].style);
+                Measures {
+                    terms: lengths.terms,
+                    width,
+                    height,
+                    font_size: lengths.resolve(&font.font_size, Real::ZERO),
+                }
+                .holds(&condition.query)
+            });
+            (*index, answer)
+        })
+    }
+
+    /// The rendering with the part of `when` in which its container queries have the values that it assumes.
+    pub(crate) fn with_assumed_containers(self, when: Cond<'t>) -> (Cond<'t>, Rendering<'t>) {
+        let tree = self.tree();
+        if tree.container_queries.is_empty() {
+            return (when, self);
+        } else if tree.styles.truth.last() == Some(&true) {
+            return (when, self.doubt_everything("the page's container queries do not settle"));
+        }
+        let answers: Vec<_> = self.container_answers().collect();
+        let agrees =
+            Cond::all(answers.iter().map(|&(index, answer)| answer.surely().iff(tree.styles.truth[index].into())));
+        match answers.iter().find_map(|(_, answer)| answer.unknown()).map(|unknown| self.doubt(unknown)) {
+            Some(reason) => (when & agrees, self.doubt_everything(&reason)),
+            None => (when & agrees, self),
+        }
+    }
+}
