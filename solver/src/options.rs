@@ -11,8 +11,51 @@ pub enum OptionError {
     Invalid(&'static str, String),
 }
 
+macro_rules! strategy {
+    ($(#[$doc:meta])* $name:ident { $($(#[$help:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum $name {
+            $($(#[$help])* $variant,)*
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = ();
+
+            fn from_str(text: &str) -> Result<Self, ()> {
+                [$(($text, Self::$variant),)*].into_iter().find(|(name, _)| text.eq_ignore_ascii_case(name)).map(|pair| pair.1).ok_or(())
+            }
+        }
+    };
+}
+
+strategy! {
+    /// When the search restarts.
+    Restarts {
+        /// By Luby's sequence.
+        Luby = "luby",
+        /// When recent clauses span more levels than usual.
+        Glucose = "glucose",
+    }
+}
+
+strategy! {
+    /// Which violated row the simplex repairs.
+    Leaving {
+        /// The one with the fewest entries.
+        Shortest = "shortest",
+        /// The one of the oldest variable.
+        First = "first",
+        /// The one furthest from its bound.
+        Furthest = "furthest",
+    }
+}
+
+use Leaving::Shortest;
+use Restarts::Luby;
+
 macro_rules! options {
-    ($(#[doc = $help:literal] $name:ident: $type:ty = $default:literal,)*) => {
+    ($(#[doc = $help:literal] $name:ident: $type:ty = $default:tt,)*) => {
         /// Which techniques the solver uses. They change its speed, never its verdicts.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub struct Options {
@@ -43,7 +86,25 @@ macro_rules! options {
     };
 }
 
+impl Options {
+    pub(crate) fn branching(&self) -> Box<dyn crate::Branching> {
+        Box::new(crate::sat::Vsids::new(self))
+    }
+}
+
 options! {
+    /// Make the bounds that a script asserts the ranges of its variables.
+    ranges: bool = true,
+    /// The most summands in an asserted equation that is solved and substituted; 0 substitutes nothing.
+    definition_width: u32 = 6,
+    /// Recognise `max` and `min` in a script's `ite`s.
+    extrema: bool = true,
+    /// The fewest operations on several parameters for which to search cell by cell; 0 never does.
+    cells_from: u32 = 24,
+    /// Shuffles the first order of branching; 0 keeps the order of the formula.
+    seed: u64 = 0,
+    /// The percentage of an atom's activity that outlasts a conflict.
+    decay: u8 = 95,
     /// Treat terms of one variable as piecewise-linear tables and sets of intervals.
     tables: bool = true,
     /// Remove a variable in which the query is monotone by substituting an end of its range.
@@ -54,12 +115,20 @@ options! {
     theory_phase: bool = true,
     /// Drop literals of a learned clause that its other literals imply.
     minimize: bool = true,
-    /// Conflicts per unit of Luby's restart sequence; 0 never restarts.
+    /// When to restart: luby or glucose.
+    restarts: Restarts = Luby,
+    /// Conflicts per unit of Luby's sequence, or the fewest between restarts; 0 never restarts.
     restart_unit: u32 = 100,
     /// Conflicts before learned clauses are first reduced; 0 keeps them all.
     reduce_interval: u32 = 2000,
     /// The most variables in an equation through which bounds are propagated.
     propagation_width: u32 = 8,
+    /// Drop the columns of variables that are fixed for good.
+    drop_fixed: bool = true,
+    /// Drop the rows of variables that no atom bounds.
+    drop_free: bool = true,
+    /// Which violated row to repair: shortest, first or furthest.
+    leaving: Leaving = Shortest,
     /// Pivots in one feasibility check before Bland's rule takes over.
-    bland_after: u32 = 200,
+    bland_after: u32 = 2000,
 }

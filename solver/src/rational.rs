@@ -129,6 +129,12 @@ impl Rational {
         Self::from_big(operation(self.to_big(), other.to_big()))
     }
 
+    #[cold]
+    fn cmp_big(&self, other: &Self) -> Ordering {
+        let (a, b) = (self.to_big(), other.to_big());
+        (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
+    }
+
     /// The reduced numerator and positive denominator, if both are machine words.
     #[inline]
     pub fn small(&self) -> Option<(i64, i64)> {
@@ -248,6 +254,33 @@ impl Rational {
         if value < 0.0 { -magnitude } else { magnitude }
     }
 
+    /// Adds `a · b` in place.
+    #[inline(always)]
+    pub(crate) fn add_product(&mut self, a: &Self, b: &Self) {
+        if let (Repr::Small(num, den), Some((a, 1)), Some((b, 1))) = (&mut self.0, a.small(), b.small())
+            && den.get() == 1
+            && let Some(sum) =
+                a.checked_mul(b).and_then(|product| product.checked_add(*num)).filter(|&sum| sum != i64::MIN)
+        {
+            *num = sum;
+        } else {
+            self.add_fractional_product(a, b);
+        }
+    }
+
+    /// Reduces once, rather than after the product and again after the sum.
+    fn add_fractional_product(&mut self, a: &Self, b: &Self) {
+        let unreduced = || {
+            let ((num, den), (a_num, a_den), (b_num, b_den)) = (self.small()?, a.small()?, b.small()?);
+            let (product, below) = (a_num.checked_mul(b_num)?, a_den.checked_mul(b_den)?);
+            if below == den {
+                return Some((num.checked_add(product)?, den));
+            }
+            Some((num.checked_mul(below)?.checked_add(product.checked_mul(den)?)?, den.checked_mul(below)?))
+        };
+        *self = unreduced().map_or_else(|| self.plus(&a.times(b)), |(num, den)| Self::new(num, den));
+    }
+
     #[inline]
     fn plus(&self, other: &Self) -> Self {
         let (Some((a, b)), Some((c, d))) = (self.small(), other.small()) else {
@@ -308,8 +341,9 @@ impl Ord for Rational {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self.small(), other.small()) {
+            (Some((a, b)), Some((c, d))) if b == d => a.cmp(&c),
             (Some((a, b)), Some((c, d))) => (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b))),
-            _ => self.through_big(other, |a, b| a - b).signum(),
+            _ => self.cmp_big(other),
         }
     }
 }

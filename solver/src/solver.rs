@@ -1,17 +1,24 @@
 //! The incremental interface: conditions in; verdicts, models, cores and projections out.
 
+use crate::cells::{Cells, DIMENSIONS};
+use crate::circuit::Exported;
 use crate::eliminate::{Step, cell};
 use crate::limits::Context;
+use crate::script::write::Script;
 use crate::search::{Found, Search};
-use crate::smtlib::Script;
-use crate::term::{Cond, Formula, Intervals, Point, Scope, Store, Terms, Var};
-use crate::{Interrupted, Limits, Options, Rational, Stats};
+use crate::term::{Cond, Cut, Formula, Interval, Intervals, Node, Point, Scope, Store, Terms, Var};
+use crate::{Branching, BranchingFactory, Interrupted, Limits, Options, Rational, Stats};
+
+/// Tables do better than cells once all but one in this many operations read a single variable.
+const TABULAR_SHARE: usize = 4;
 
 /// What is known of the last query.
 enum Answer {
     None,
     /// It holds wherever this variable, if any, has this value, once the eliminated variables are filled in.
     Holds(Option<(Var, Rational)>),
+    /// It holds at this point, once the eliminated variables are filled in.
+    HoldsAt(Point),
     /// It fails, and no search has said which assumptions are to blame.
     Fails,
     Searched(Found),
@@ -37,6 +44,7 @@ pub struct Solver<'t> {
     terms: &'t Terms,
     options: Options,
     limits: Limits,
+    branching: Option<BranchingFactory>,
     stats: Stats,
     assertions: Vec<Formula>,
     /// For each open scope, how many assertions precede it.
@@ -61,6 +69,7 @@ impl<'t> Solver<'t> {
             terms,
             options,
             limits: Limits::default(),
+            branching: None,
             stats: Stats::default(),
             assertions: Vec::new(),
             scopes: Vec::new(),
@@ -75,6 +84,11 @@ impl<'t> Solver<'t> {
     /// Limits later searches. Queries that need no search are always answered.
     pub fn set_limits(&mut self, limits: Limits) {
         self.limits = limits;
+    }
+
+    /// Replaces the branching heuristic of searches that have not begun.
+    pub fn set_branching(&mut self, factory: BranchingFactory) {
+        self.branching = Some(factory);
     }
 
     /// The work done so far.
@@ -120,6 +134,7 @@ impl<'t> Solver<'t> {
         self.begin(assumptions);
         let query = self.query(store);
         let reduced = self.reduce(store, query, None);
+        let mut searched = false;
         self.answer = match store.scope(reduced.node()) {
             Scope::None if reduced == Formula::TRUE => Answer::Holds(None),
             Scope::None => Answer::Fails,
@@ -127,26 +142,35 @@ impl<'t> Solver<'t> {
                 Some(interval) => Answer::Holds(Some((var, interval.sample()))),
                 None => Answer::Fails,
             },
-            _ => Answer::Searched(self.search(store)?),
+            _ => {
+                searched = true;
+                match self.search_cells(store, reduced)? {
+                    Some(answer) => answer,
+                    None => Answer::Searched(self.search(store)?),
+                }
+            }
         };
-        self.count(query, matches!(self.answer, Answer::Searched(_)));
-        let satisfiable = matches!(self.answer, Answer::Holds(_) | Answer::Searched(Found::Model(_)));
+        self.count(query, searched);
+        let satisfiable =
+            matches!(self.answer, Answer::Holds(_) | Answer::HoldsAt(_) | Answer::Searched(Found::Model(_)));
         self.record(Script { store, formula: query, excluded: None, status: Some(satisfiable) });
         Ok(satisfiable)
     }
 
     /// A point that satisfies the last check, if that was satisfiable.
     pub fn model(&self) -> Option<Point> {
-        match &self.answer {
-            Answer::Searched(Found::Model(point)) => Some(point.clone()),
+        let mut point = match &self.answer {
+            Answer::Searched(Found::Model(point)) => return Some(point.clone()),
+            Answer::HoldsAt(point) => point.clone(),
             Answer::Holds(assignment) => {
                 let mut point = Point::default();
                 assignment.iter().for_each(|(var, value)| point.set(*var, value.clone()));
-                self.steps.iter().rev().for_each(|step| step.extend(&mut self.terms.store_mut(), &mut point));
-                Some(point)
+                point
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        self.steps.iter().rev().for_each(|step| step.extend(&mut self.terms.store_mut(), &mut point));
+        Some(point)
     }
 
     /// Assumptions of the last check that contradict the assertions, if it was unsatisfiable. Not always minimal.
@@ -179,6 +203,51 @@ impl<'t> Solver<'t> {
             self.record(Script { store, formula: query, excluded: Some((var, &set)), status: Some(false) });
         }
         Ok(set)
+    }
+
+    /// Where the values of `var` that the assertions allow end, above or below. `None` if they allow none.
+    pub fn optimize(&mut self, var: Var, maximize: bool) -> Result<Option<Cut>, Interrupted> {
+        let store = &mut *self.terms.store_mut();
+        self.begin(&[]);
+        let query = self.query(store);
+        let (mut search, mut best) = (Search::new(self.options.tables, self.branching()), None);
+        let mut cx = Context::new(&self.options, &self.limits, &mut self.stats);
+        search.assert(store, query);
+        search.restrict(store, var, store.range(var).clone().into());
+        while let Found::Model(model) = search.solve(store, &[], &mut cx)? {
+            let cell = cell(store, query, &model, var, self.options.tables);
+            cx.stats.cells += 1;
+            let end = best.insert(cell.cuts()[if maximize { cell.cuts().len() - 1 } else { 0 }].clone()).clone();
+            let better =
+                if maximize { Interval { start: end, end: Cut::Top } } else { Interval { start: Cut::Bottom, end } };
+            search.restrict(store, var, Intervals::from(store.range(var).clone()).intersection(&better.into()));
+        }
+        Ok(best)
+    }
+
+    fn branching(&self) -> Box<dyn Branching> {
+        self.branching.as_ref().map_or_else(|| self.options.branching(), |factory| factory())
+    }
+
+    /// Searches the parameter space, if there are few parameters and tables would leave long chains to encode.
+    fn search_cells(&mut self, store: &Store, formula: Formula) -> Result<Option<Answer>, Interrupted> {
+        let joint = store.postorder(formula.node(), |id| store.scope(id) != Scope::Many).len();
+        if self.options.cells_from == 0 || joint < self.options.cells_from as usize {
+            return Ok(None);
+        }
+        let nodes = store.postorder(formula.node(), |_| false);
+        let variables = nodes.iter().filter(|&&id| matches!(store.node(id), Node::Var(_) | Node::BoolVar(_)));
+        if variables.count() > DIMENSIONS || self.options.tables && nodes.len() > TABULAR_SHARE * joint {
+            return Ok(None);
+        }
+        let exported = Exported::new(store, formula);
+        let Some(mut cells) = Cells::new(&exported.circuit, &exported.assertions) else { return Ok(None) };
+        let values = cells.solve(&mut Context::new(&self.options, &self.limits, &mut self.stats))?;
+        Ok(Some(values.map_or(Answer::Fails, |values| {
+            let mut point = Point::default();
+            values.into_iter().for_each(|(wire, value)| point.set(exported.vars[&wire], value));
+            Answer::HoldsAt(point)
+        })))
     }
 
     fn begin(&mut self, assumptions: &[Cond<'t>]) {
@@ -221,7 +290,9 @@ impl<'t> Solver<'t> {
         if self.assertions.is_empty() {
             self.search = None;
         }
-        let (search, held) = self.search.get_or_insert_with(|| (Box::new(Search::new(self.options.tables)), 0));
+        let branching = self.branching();
+        let (search, held) =
+            self.search.get_or_insert_with(|| (Box::new(Search::new(self.options.tables, branching)), 0));
         let (permanent, scoped) =
             self.assertions.split_at(self.scopes.first().copied().unwrap_or(self.assertions.len()));
         permanent[*held..].iter().for_each(|&formula| search.assert(store, formula));
@@ -236,8 +307,8 @@ impl<'t> Solver<'t> {
 
     /// Finds a model, adds its cell to the projection, blocks the cell and repeats.
     fn enumerate_cells(&mut self, store: &mut Store, formula: Formula, var: Var) -> Result<Intervals, Interrupted> {
+        let mut search = Search::new(self.options.tables, self.branching());
         let mut cx = Context::new(&self.options, &self.limits, &mut self.stats);
-        let mut search = Search::new(self.options.tables);
         search.assert(store, formula);
         let (range, mut projection) = (Intervals::from(store.range(var).clone()), Intervals::default());
         while let Found::Model(model) = search.solve(store, &[], &mut cx)? {

@@ -48,4 +48,8 @@ stats! {
     table_lemmas,
     /// Regions found and blocked by projections.
     cells,
+    /// Cuts made by the search over parameters.
+    splits,
+    /// Answers whose certificates were checked.
+    certified,
 }

@@ -4,6 +4,7 @@ mod check;
 mod conform;
 mod layout;
 mod rules;
+mod smt;
 
 use crate::status::Status;
 
@@ -23,6 +24,8 @@ pub enum Command {
     Conform(conform::Arguments),
     /// List the built-in rules, or show one with its source
     Rules(rules::Arguments),
+    /// Solve an SMT-LIB script in QF_LRA or QF_RDL
+    Smt(smt::Arguments),
 }
 
 impl Command {
@@ -31,6 +34,7 @@ impl Command {
         match self {
             Command::Check(arguments) => check::run(&arguments),
             Command::Rules(arguments) => rules::run(&arguments),
+            Command::Smt(arguments) => smt::run(&arguments),
             Command::Layout(arguments) => layout::run(&arguments),
             Command::Conform(arguments) => conform::run(&arguments),
         }

@@ -1,7 +1,7 @@
 //! Conflict analysis: from true literals that cannot hold together to a first-UIP clause, or to failed assumptions.
 
-use super::{Lit, Reason, Sat, Theory};
-use crate::Options;
+use super::{Inference, Lit, Reason, Sat, Theory};
+use crate::limits::Context;
 
 /// What analysis knows of an atom.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,16 +42,16 @@ impl Sat {
         }
     }
 
-    /// Learns a clause from `self.conflict`, jumps back and asserts it. Returns false if no decision is to blame.
-    pub(super) fn learn(&mut self, theory: &mut impl Theory, options: &Options) -> bool {
+    /// Learns a clause from `self.conflict`, jumps back and asserts it. Returns its LBD, if a decision is to blame.
+    pub(super) fn learn(&mut self, theory: &mut impl Theory, cx: &mut Context) -> Option<u32> {
         let level = self.conflict.iter().map(|&lit| self.trail.level_of(lit)).max().unwrap_or(0);
         if level == 0 {
             self.conflict.clear();
-            return false;
+            return None;
         }
         let mut clause = std::mem::take(&mut self.scratch);
         let uip = self.resolve_to_uip(level, &mut clause, theory);
-        if options.minimize {
+        if cx.options.minimize {
             clause.retain(|&lit| !self.is_implied(!lit, theory, 0));
         }
         self.clear_marks();
@@ -59,11 +59,14 @@ impl Sat {
         let lbd = 1 + clause.chunk_by(|&a, &b| self.trail.level_of(a) == self.trail.level_of(b)).count();
         self.backtrack(clause.first().map_or(0, |&lit| self.trail.level_of(lit)), theory);
         clause.insert(0, !uip);
+        if let Some(log) = &mut cx.log {
+            log.push(Inference::Learned(clause.clone()));
+        }
         let reason = if clause.len() == 1 { Reason::Decision } else { self.attach(&clause, lbd as u32) };
         self.trail.assign(!uip, reason);
-        self.vsids.decay();
+        self.branching.decay();
         self.scratch = clause;
-        true
+        Some(lbd as u32)
     }
 
     /// Returns the first unique implication point of `level`, with the false literals of lower levels in `clause`.
@@ -75,7 +78,7 @@ impl Sat {
             while let Some(lit) = self.antecedents.pop() {
                 if self.mark_of(lit) == Mark::Clear && self.trail.level_of(lit) > 0 {
                     self.mark(lit, Mark::Seen);
-                    self.vsids.bump(lit.atom());
+                    self.branching.bump(lit.atom());
                     if self.trail.level_of(lit) == level { open += 1 } else { clause.push(!lit) }
                 }
             }

@@ -34,6 +34,10 @@ impl Clauses {
         &mut self.lits[header.start as usize..][..header.len as usize]
     }
 
+    pub fn footprint(&self) -> usize {
+        2 * size_of_val(&self.headers[..]) + size_of_val(&self.lits[..])
+    }
+
     pub fn mark_used(&mut self, id: ClauseId) {
         self.headers[id.0 as usize].used = true;
     }

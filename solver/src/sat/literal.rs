@@ -5,12 +5,13 @@
 pub struct Atom(pub(super) u32);
 
 impl Atom {
+    /// Atoms are numbered from zero.
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
     /// The literal which says that this atom has `value`.
-    pub fn is(self, value: bool) -> Lit {
+    pub(crate) fn is(self, value: bool) -> Lit {
         Lit(self.0 << 1 | u32::from(!value))
     }
 }

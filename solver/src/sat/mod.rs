@@ -1,6 +1,7 @@
 //! Conflict-driven clause learning modulo a theory: clauses and assumptions in, an assignment or a core out.
 
 mod analyze;
+mod branching;
 mod clauses;
 mod literal;
 mod reduce;
@@ -9,8 +10,10 @@ mod trail;
 mod vsids;
 mod watch;
 
+pub use branching::{Branching, BranchingFactory};
 pub use literal::{Atom, Lit};
 pub use trail::{Reason, Trail};
+pub use vsids::Vsids;
 
 use crate::limits::{Context, Interrupted};
 
@@ -30,6 +33,16 @@ pub trait Theory {
 
     /// The value of `atom` that would cost the theory least, if it has a view.
     fn phase(&self, atom: Atom) -> Option<bool>;
+
+    /// Roughly how many bytes the theory holds.
+    fn footprint(&self) -> usize;
+}
+
+/// A step of the search, as a certificate needs it.
+pub enum Inference {
+    Learned(Vec<Lit>),
+    /// Bounds that add up to a falsehood with these weights.
+    Farkas(Vec<(Lit, crate::Rational)>),
 }
 
 /// The result of a search.
@@ -43,6 +56,9 @@ pub enum Outcome {
 /// Steps of the search between looks at the clock.
 const POLL_INTERVAL: u32 = 64;
 
+/// What the trail, the watch lists and the heuristic hold for each atom, roughly.
+const BYTES_PER_ATOM: usize = 160;
+
 pub struct Sat {
     pub trail: Trail,
     /// How much of the trail has been propagated through clauses.
@@ -50,9 +66,9 @@ pub struct Sat {
     clauses: clauses::Clauses,
     /// By literal: the clauses to visit when it becomes false.
     watches: Vec<Vec<watch::Watch>>,
-    vsids: vsids::Vsids,
+    branching: Box<dyn Branching>,
     saved_phases: Vec<bool>,
-    restarts: restart::Luby,
+    restarts: restart::Schedule,
     reductions: reduce::Schedule,
     /// Whether the clauses are unsatisfiable whatever is assumed.
     refuted: bool,
@@ -64,15 +80,15 @@ pub struct Sat {
 }
 
 impl Sat {
-    pub fn new() -> Self {
+    pub fn new(branching: Box<dyn Branching>) -> Self {
         let mut sat = Self {
             trail: Trail::default(),
             propagated: 0,
             clauses: clauses::Clauses::default(),
             watches: Vec::new(),
-            vsids: vsids::Vsids::new(),
+            branching,
             saved_phases: Vec::new(),
-            restarts: restart::Luby::new(),
+            restarts: restart::Schedule::new(),
             reductions: reduce::Schedule::default(),
             refuted: false,
             conflict: Vec::new(),
@@ -90,7 +106,7 @@ impl Sat {
     pub fn new_lit(&mut self) -> Lit {
         let atom = self.trail.new_atom();
         self.watches.extend([Vec::new(), Vec::new()]);
-        self.vsids.add(atom);
+        self.branching.add(atom);
         self.saved_phases.push(false);
         self.marks.push(analyze::Mark::Clear);
         atom.is(true)
@@ -122,7 +138,7 @@ impl Sat {
     pub fn backtrack(&mut self, level: u32, theory: &mut impl Theory) {
         self.trail.backtrack(level, |lit| {
             self.saved_phases[lit.atom().index()] = lit.is_positive();
-            self.vsids.restore(lit.atom());
+            self.branching.restore(lit.atom());
         });
         self.propagated = self.propagated.min(self.trail.lits.len());
         theory.backtrack(self.trail.lits.len());
@@ -139,7 +155,7 @@ impl Sat {
         let mut steps = 0;
         while !self.refuted {
             if steps == 0 {
-                cx.limits.poll()?;
+                cx.poll(|| self.clauses.footprint() + self.marks.len() * BYTES_PER_ATOM + theory.footprint())?;
             }
             steps = (steps + 1) % POLL_INTERVAL;
             if !self.propagate(theory, cx)? {
@@ -176,11 +192,11 @@ impl Sat {
     /// Learns from the conflict, then restarts and reduces if that is due.
     fn recover(&mut self, theory: &mut impl Theory, cx: &mut Context) -> Result<(), Interrupted> {
         cx.stats.conflicts += 1;
-        if !self.learn(theory, cx.options) {
+        let Some(lbd) = self.learn(theory, cx) else {
             self.refuted = true;
             return Ok(());
-        }
-        if self.restarts.after_conflict(cx.options.restart_unit) {
+        };
+        if self.restarts.after_conflict(lbd, cx.options) {
             cx.stats.restarts += 1;
             self.backtrack(0, theory);
         }
@@ -189,12 +205,11 @@ impl Sat {
             self.backtrack(0, theory);
             self.reduce();
         }
-        cx.conflicts_left = cx.conflicts_left.checked_sub(1).ok_or(Interrupted::Conflicts)?;
-        Ok(())
+        cx.count_conflict()
     }
 
     fn unassigned_atom(&mut self) -> Option<Atom> {
-        std::iter::from_fn(|| self.vsids.pop()).find(|atom| self.trail.value(atom.is(true)).is_none())
+        std::iter::from_fn(|| self.branching.pop()).find(|atom| self.trail.value(atom.is(true)).is_none())
     }
 
     fn decide(&mut self, lit: Lit) {

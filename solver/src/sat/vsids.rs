@@ -1,53 +1,66 @@
 //! Branching by VSIDS: a heap of atoms, ordered by how recently they took part in conflicts.
 
-use super::Atom;
+use std::hash::BuildHasher;
 
-const DECAY: f64 = 0.95;
+use super::{Atom, Branching};
+use crate::Options;
+
 const RESCALE_AT: f64 = 1e100;
 
 pub struct Vsids {
     activity: Vec<f64>,
     increment: f64,
+    decay: f64,
+    seed: u64,
     heap: Vec<Atom>,
     positions: Vec<Option<u32>>,
 }
 
 impl Vsids {
-    pub fn new() -> Self {
-        Self { activity: Vec::new(), increment: 1.0, heap: Vec::new(), positions: Vec::new() }
+    pub fn new(options: &Options) -> Self {
+        let decay = f64::from(options.decay.clamp(1, 100)) / 100.0;
+        Self {
+            decay,
+            seed: options.seed,
+            activity: Vec::new(),
+            increment: 1.0,
+            heap: Vec::new(),
+            positions: Vec::new(),
+        }
     }
+}
 
-    pub fn add(&mut self, atom: Atom) {
-        self.activity.push(0.0);
+impl Branching for Vsids {
+    fn add(&mut self, atom: Atom) {
+        let noise = if self.seed == 0 { 0 } else { rustc_hash::FxBuildHasher.hash_one((self.seed, atom)) as u16 };
+        self.activity.push(f64::from(noise) * 1e-9);
         self.positions.push(None);
         self.restore(atom);
     }
 
-    /// Makes an atom a candidate again.
-    pub fn restore(&mut self, atom: Atom) {
+    fn restore(&mut self, atom: Atom) {
         if self.positions[atom.index()].is_none() {
             self.heap.push(atom);
             self.sift_up(atom, self.heap.len() - 1);
         }
     }
 
-    pub fn bump(&mut self, atom: Atom) {
+    fn bump(&mut self, atom: Atom) {
         self.activity[atom.index()] += self.increment;
         if let Some(position) = self.positions[atom.index()] {
             self.sift_up(atom, position as usize);
         }
     }
 
-    pub fn decay(&mut self) {
-        self.increment /= DECAY;
+    fn decay(&mut self) {
+        self.increment /= self.decay;
         if self.increment > RESCALE_AT {
             self.increment /= RESCALE_AT;
             self.activity.iter_mut().for_each(|activity| *activity /= RESCALE_AT);
         }
     }
 
-    /// Removes the most active candidate.
-    pub fn pop(&mut self) -> Option<Atom> {
+    fn pop(&mut self) -> Option<Atom> {
         let last = self.heap.pop()?;
         let top = self.heap.first().copied().unwrap_or(last);
         self.positions[top.index()] = None;
@@ -56,7 +69,9 @@ impl Vsids {
         }
         Some(top)
     }
+}
 
+impl Vsids {
     fn outranks(&self, a: Atom, b: Atom) -> bool {
         self.activity[a.index()] > self.activity[b.index()]
     }

@@ -33,9 +33,9 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(use_tables: bool) -> Self {
+    pub fn new(use_tables: bool, branching: Box<dyn crate::Branching>) -> Self {
         Self {
-            sat: Sat::new(),
+            sat: Sat::new(branching),
             simplex: Simplex::default(),
             tables: use_tables.then(tables::Tables::default),
             lits: FxHashMap::default(),

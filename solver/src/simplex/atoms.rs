@@ -24,6 +24,7 @@ impl Meaning {
 impl Simplex {
     /// The literal for `sum ≤ limit`, or `sum < limit` if `strict`. Unknowns may repeat in `sum`.
     pub fn at_most(&mut self, sat: &mut Sat, mut sum: Sum, limit: &Rational, strict: bool) -> Lit {
+        self.recall();
         crate::sparse::normalize(&mut sum);
         let Some((first, scale)) = sum.first().cloned() else {
             return Lit::TRUE.is(limit.is_positive() || limit.is_zero() && !strict);
@@ -61,6 +62,11 @@ impl Simplex {
                 lit
             }
         }
+    }
+
+    /// Each atom with the next looser one on its unknown.
+    pub fn neighbours(&self) -> impl Iterator<Item = (Lit, Lit)> {
+        self.ladders.iter().flat_map(|ladder| ladder.windows(2)).map(|pair| (pair[0].1, pair[1].1))
     }
 
     /// The literals on `unknown` that a bound implies, strongest first.

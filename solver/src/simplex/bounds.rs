@@ -33,7 +33,7 @@ pub struct Bound {
     unknown: Unknown,
     side: Side,
     /// Where `cause` is on the trail.
-    position: usize,
+    pub position: usize,
     replaced: Option<u32>,
 }
 

@@ -14,10 +14,10 @@ impl Delta {
     #[inline]
     pub fn add_scaled(&mut self, factor: &Rational, other: &Self) {
         if !other.real.is_zero() {
-            self.real += factor * &other.real;
+            self.real.add_product(factor, &other.real);
         }
         if !other.delta.is_zero() {
-            self.delta += factor * &other.delta;
+            self.delta.add_product(factor, &other.delta);
         }
     }
 

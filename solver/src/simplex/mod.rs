@@ -7,6 +7,7 @@ mod bounds;
 mod delta;
 mod propagate;
 mod repair;
+mod retire;
 mod tableau;
 mod worklist;
 
@@ -24,6 +25,7 @@ use delta::Delta;
 pub struct Unknown(u32);
 
 impl Unknown {
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -48,6 +50,9 @@ pub struct Simplex {
     equations: propagate::Equations,
     /// How much of the trail has become bounds.
     known: usize,
+    /// How much of the trail precedes every decision.
+    lasting: usize,
+    retired: Vec<retire::Retired>,
 }
 
 impl Simplex {
@@ -72,13 +77,13 @@ impl Simplex {
 
     /// After a successful check: real values within all bounds, by unknown.
     pub fn solution(&self) -> Vec<Rational> {
-        let mut delta = Rational::ONE;
-        for (unknown, value) in (0..).map(Unknown).zip(&self.values) {
+        let (mut delta, values) = (Rational::ONE, self.all_values());
+        for (unknown, value) in (0..).map(Unknown).zip(&values) {
             let below = self.bounds.get(unknown, Side::Lower).and_then(|bound| bound.limit.room_below(value));
             let above = self.bounds.get(unknown, Side::Upper).and_then(|bound| value.room_below(&bound.limit));
             delta = below.into_iter().chain(above).fold(delta, Rational::min);
         }
-        self.values.iter().map(|value| &value.real + &value.delta * &delta).collect()
+        values.iter().map(|value| &value.real + &value.delta * &delta).collect()
     }
 
     /// Puts the next literal of the trail in force, with the atoms that it implies. Returns false if bounds cross.
@@ -115,9 +120,17 @@ impl Simplex {
 impl Theory for Simplex {
     fn propagate(&mut self, trail: &mut Trail, conflict: &mut Vec<Lit>, cx: &mut Context) -> Result<bool, Interrupted> {
         let before = trail.lits.len();
+        let at_root = trail.level() == 0;
+        if at_root {
+            self.lasting = before;
+        }
         while let Some(&lit) = trail.lits.get(self.known) {
             if !self.assert_bound(lit, trail, conflict) {
                 return Ok(false);
+            }
+            let unknown = self.meaning(lit.atom()).map(|meaning| meaning.unknown);
+            if let Some(fixed) = unknown.filter(|&unknown| at_root && cx.options.drop_fixed && self.is_fixed(unknown)) {
+                self.tableau.remove_column(fixed);
             }
             self.known += 1;
         }
@@ -133,6 +146,10 @@ impl Theory for Simplex {
     fn backtrack(&mut self, len: usize) {
         self.known = self.known.min(len);
         self.bounds.backtrack(len);
+    }
+
+    fn footprint(&self) -> usize {
+        self.tableau.footprint() + size_of_val(&self.values[..]) + 2 * size_of_val(&self.meanings[..])
     }
 
     fn phase(&self, atom: Atom) -> Option<bool> {

@@ -2,8 +2,9 @@
 
 use super::tableau::Entry;
 use super::{Delta, Side, Simplex, Unknown};
+use crate::Leaving;
 use crate::limits::{Context, Interrupted};
-use crate::sat::Lit;
+use crate::sat::{Inference, Lit};
 
 /// Pivots between looks at the clock.
 const POLL_INTERVAL: u64 = 16;
@@ -14,7 +15,10 @@ impl Simplex {
         let bland_from = cx.stats.pivots + u64::from(cx.options.bland_after);
         loop {
             let bland = cx.stats.pivots >= bland_from;
-            let Some((basic, side)) = self.choose_leaving(bland) else { return Ok(true) };
+            let Some((basic, side)) = self.choose_leaving(if bland { Leaving::First } else { cx.options.leaving })
+            else {
+                return Ok(true);
+            };
             let violated = self.bounds.get(basic, side).expect("the bound is violated");
             let entries = &self.tableau.row_of(basic).expect("only basic variables violate bounds").entries;
             // The bound of an entry that stops it from moving the basic variable back.
@@ -27,16 +31,24 @@ impl Simplex {
                 movable.min_by_key(|entry| (if bland { 0 } else { self.fill_in(entry.unknown) }, entry.unknown))
             else {
                 conflict.extend(entries.iter().filter_map(obstacle).chain([violated]).map(|bound| bound.cause));
+                if let Some(log) = &mut cx.log {
+                    let weights = entries.iter().map(|entry| entry.coefficient.abs()).chain([crate::Rational::ONE]);
+                    log.push(Inference::Farkas(conflict.iter().copied().zip(weights).collect()));
+                }
                 return Ok(false);
             };
             let step = violated.limit.minus(self.value(basic)).scaled(&entering.coefficient.recip());
             let entering = entering.unknown;
             self.shift(entering, &step);
-            self.tableau.pivot(basic, entering);
-            self.suspects.insert(entering);
+            self.tableau.pivot(basic, entering, cx.options.drop_fixed && self.is_fixed(basic));
+            if cx.options.drop_free && self.ladders[entering.index()].is_empty() {
+                self.retire(entering);
+            } else {
+                self.suspects.insert(entering);
+            }
             cx.stats.pivots += 1;
             if cx.stats.pivots.is_multiple_of(POLL_INTERVAL) {
-                cx.limits.poll()?;
+                cx.poll(|| self.tableau.footprint())?;
             }
         }
     }
@@ -52,13 +64,21 @@ impl Simplex {
         })
     }
 
-    /// The violating variable with the shortest row, or under Bland's rule the first one.
-    fn choose_leaving(&mut self, bland: bool) -> Option<(Unknown, Side)> {
+    fn choose_leaving(&mut self, rule: Leaving) -> Option<(Unknown, Side)> {
         let mut suspects = std::mem::take(&mut self.suspects);
         suspects.retain(|unknown| self.violated_side(unknown).is_some());
         self.suspects = suspects;
-        let length = |unknown| self.tableau.row_of(unknown).filter(|_| !bland).map(|row| row.entries.len());
-        let leaving = self.suspects.iter().min_by_key(|&unknown| (length(unknown), unknown))?;
+        let length = |unknown| self.tableau.row_of(unknown).map(|row| row.entries.len());
+        let excess = |unknown| {
+            let bound = self.violated_side(unknown).and_then(|side| self.bounds.get(unknown, side));
+            bound.map(|bound| (self.value(unknown).real.to_f64() - bound.limit.real.to_f64()).abs().to_bits())
+        };
+        let suspects = self.suspects.iter();
+        let leaving = match rule {
+            Leaving::First => suspects.min(),
+            Leaving::Shortest => suspects.min_by_key(|&unknown| (length(unknown), unknown)),
+            Leaving::Furthest => suspects.max_by_key(|&unknown| (excess(unknown), unknown)),
+        }?;
         Some((leaving, self.violated_side(leaving)?))
     }
 

@@ -1,9 +1,12 @@
 //! Tests of the solver through its public interface.
 
 mod brute_force;
+mod certificates;
+mod differential;
 mod formulas;
 mod queries;
 mod rational;
+mod scripts;
 mod search;
 mod smtlib;
 mod terms;

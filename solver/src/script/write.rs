@@ -118,7 +118,7 @@ fn apply(operator: &str, operands: impl Iterator<Item = String>) -> String {
     if operands.len() == 1 { operands.concat() } else { format!("({operator} {})", operands.join(" ")) }
 }
 
-fn number(value: &Rational) -> String {
+pub(super) fn number(value: &Rational) -> String {
     let digits = value.abs().to_string();
     let size = digits.split_once('/').map_or(format!("{digits}.0"), |(num, den)| format!("(/ {num}.0 {den}.0)"));
     if value.is_negative() { format!("(- {size})") } else { size }
