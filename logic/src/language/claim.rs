@@ -85,7 +85,9 @@ impl std::ops::Index<FilterId> for Filters {
 pub struct Case {
     pub filters: Vec<FilterId>,
     /// Cheapest first.
-    pub conjuncts: Vec<Node<Test>>,
+pub conjuncts: Vec<Node<Test>>,
+/// Whether it has two variables, and swapping them is known to change nothing.
+pub is_symmetric: bool,
 }
 
 /// That no boxes meet a condition.
@@ -136,10 +138,22 @@ impl Case {
             conjuncts.retain(|conjunct| !filter.absorb(conjunct, Slot(slot)));
             filters.intern(filter)
         };
-        let filters = (0..variables).map(filter).collect();
+        let filters: Vec<_> = (0..variables).map(filter).collect();
         conjuncts.sort_by_key(|conjunct| conjunct.facts.cost);
-        Case { filters, conjuncts }
+        let is_symmetric = matches!(*filters, [a, b] if a == b) && are_symmetric(&conjuncts);
+Case { filters, conjuncts, is_symmetric }
     }
+}
+
+/// Whether the conjuncts say only that two boxes collide, and perhaps that both are exposed.
+fn are_symmetric(conjuncts: &[Node<Test>]) -> bool {
+    let slots = |place: &Node<Place>| if matches!(**place, Place::Bound(_)) { place.facts.slots } else { 0 };
+    let exposed = conjuncts.iter().try_fold(0, |exposed, conjunct| match &**conjunct {
+        Test::Collide(a, b) if slots(a) | slots(b) == 0b11 => Some(exposed),
+        Test::Exposed(of) if slots(of) != 0 => Some(exposed | slots(of)),
+        _ => None,
+    });
+    matches!(exposed, Some(0 | 0b11)) && conjuncts.iter().any(|conjunct| matches!(**conjunct, Test::Collide(..)))
 }
 
 fn flatten(test: Node<Test>, conjuncts: &mut Vec<Node<Test>>) {

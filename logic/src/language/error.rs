@@ -75,6 +75,6 @@ impl std::error::Error for Error {}
 /// A suggestion such as "; did you mean `width`?", or nothing if no known name is close to `name`.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let scored = known.into_iter().map(|candidate| (strsim::damerau_levenshtein(name, candidate), candidate));
-    let best = scored.min().filter(|&(distance, _)| distance <= name.len().div_ceil(3));
+    let best = scored.min().filter(|&(distance, _)| distance <= (name.len() + 1) / 3);
     best.map_or_else(String::new, |(_, candidate)| format!("; did you mean `{candidate}`?"))
 }

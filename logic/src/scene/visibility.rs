@@ -5,7 +5,7 @@ use boxproof_layout::{BoxId, Rect};
 use boxproof_solver::{Cond, Real};
 
 use super::geometry::ink;
-use super::{Area, Group, Instance, Scene, Selection, Span};
+use super::{Area, Extent, Group, Instance, Scene, Selection, Span};
 use crate::language::claim::FilterId;
 use crate::language::formula::{Edge, Kinds, Mark};
 use crate::paint::has_style_of_its_own;
@@ -58,7 +58,7 @@ impl<'t> Scene<'_, 't> {
         }
         let Some(ink) = ink(instance.fragment()).filter(|_| !region.open.is_false()) else { return Cond::FALSE };
         let is_box = !instance.kind().meets(Kinds::WORDS | Kinds::LINE);
-        let has_size = if is_box { ink.width().gt(Real::ZERO) & ink.height().gt(Real::ZERO) } else { Cond::TRUE };
+        let has_size = ink.height().gt(Real::ZERO) & if is_box { ink.width().gt(Real::ZERO) } else { Cond::TRUE };
         if region.area == Area::ALL {
             return region.open & has_size;
         }
@@ -72,8 +72,8 @@ impl<'t> Scene<'_, 't> {
 
     /// A condition that holds wherever a selected box of the group is exposed.
     pub fn may_be_exposed(&self, group: Group<'t>, selection: Selection) -> Cond<'t> {
-        // A fixed box can be seen where its container cannot.
-        if group.owner == self.root {
+        // It is worth asking only about the many breakings of a paragraph.
+if group.extent != Extent::Content || group.owner.fragment().content.len() < 2 {
             return Cond::TRUE;
         }
         let region = self.region(

@@ -65,8 +65,12 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
             Test::All(parts) if wanted => Cond::all(parts.iter().map(|part| self.test(part, true))),
             Test::All(parts) => Cond::any(parts.iter().map(|part| self.test(part, false))),
             Test::Less(a, b) => {
-                let (a, b) = (self.quantity(a), self.quantity(b));
-                let ends = if wanted { a.low.zip(b.high) } else { a.high.zip(b.low) };
+                // The side that is likelier to have no limit goes first, since the other is then not needed.
+                let mut end = |of, is_low| if is_low { self.quantity(of).low } else { self.quantity(of).high };
+                let ends = match a.facts.cost >= b.facts.cost {
+                    true => end(a, wanted).and_then(|a| Some((a, end(b, !wanted)?))),
+                    false => end(b, !wanted).and_then(|b| Some((end(a, wanted)?, b))),
+                };
                 self.settle(ends.map_or(Cond::TRUE, |(a, b)| signed(a.lt(b))))
             }
             Test::Same(a, b) => self.of_pairs(a, b, |it, a, b| it.same(a, b, wanted)),

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use self::evaluate::{Certainty, Evaluator};
 use crate::language::claim::{Case, Claim};
-use crate::language::elaborate::MOST_VARIABLES;
+
 use crate::language::formula::{Kinds, Slot};
 use crate::scene::{Census, Extent, Group, Instance, Referent, Scene, Selection};
 
@@ -65,7 +65,7 @@ pub fn search<'t>(
 ) -> Found<'t> {
     let evaluator = Evaluator::new(scene, Certainty::Surely);
     let mut search =
-        Search { scene, claim, goal, occurs, solver, limits, evaluator, steps: 0, found: Found::default() };
+        Search { scene, claim, goal, occurs, solver, limits, evaluator, steps: 0, decisive: 0, found: Found::default() };
     let mut outcome = search.run();
     // One doubt makes the verdict, so the costlier reading stops at the first.
     if outcome.is_ok() && goal != Goal::List && (scene.met_doubt.get() || occurs.unknown().is_some()) {
@@ -93,7 +93,7 @@ struct Member<'t> {
     census: Census,
 }
 
-type Tuple<'t> = SmallVec<[Member<'t>; MOST_VARIABLES]>;
+type Tuple<'t> = SmallVec<[Member<'t>; 2]>;
 
 struct Search<'s, 'r, 't> {
     scene: &'s Scene<'r, 't>,
@@ -104,6 +104,7 @@ struct Search<'s, 'r, 't> {
     limits: &'s Limits,
     evaluator: Evaluator<'s, 'r, 't>,
     steps: u32,
+decisive: usize,
     found: Found<'t>,
 }
 
@@ -140,8 +141,8 @@ impl<'t> Search<'_, '_, 't> {
         if guard.is_false() || (!is_single && self.is_known(culprits.as_ref(), guard, false)) {
             return Ok(Cond::FALSE);
         }
-        let passes = |(member, &filter): (&Member, _)| self.scene.passes(member.group.owner.fragment(), filter);
-        if is_single && self.goal == Goal::Exhaust && !tuple.iter().zip(&case.filters).all(passes) {
+        let fails_filter = |(member, &filter): (&Member, _)| member.group.single().is_some_and(|only| !self.scene.passes(only.fragment(), filter));
+        if self.goal == Goal::Exhaust && tuple.iter().zip(&case.filters).any(fails_filter) {
             return Ok(Cond::FALSE);
         }
         if is_single || self.goal != Goal::Exhaust {
@@ -166,11 +167,16 @@ impl<'t> Search<'_, '_, 't> {
         Some(elements)
     }
 
-    /// Whether the elements are already known to fail wherever a condition holds. `thorough` builds a term to see.
+    /// Whether a failure that was found settles the matter. It does not if the rendering itself may not occur.
+fn trusts_failures(&self) -> bool {
+    self.evaluator.certainty == Certainty::Surely || self.occurs.unknown().is_none()
+}
+
+/// Whether the elements are already known to fail wherever a condition holds. `thorough` builds a term to see.
     fn is_known(&self, culprits: Option<&Culprits>, condition: Cond<'t>, thorough: bool) -> bool {
         let wants_worst =
             self.goal != Goal::Cover && self.claim.cases.iter().all(|case| case.filters.len() == self.claim.culprits);
-        let known = culprits.filter(|_| !wants_worst).and_then(|culprits| self.found.failures.get(culprits));
+        let known = culprits.filter(|_| !wants_worst && self.trusts_failures()).and_then(|culprits| self.found.failures.get(culprits));
         known.is_some_and(|known| {
             known.condition.is_true()
                 || known.latest == condition
@@ -184,9 +190,12 @@ impl<'t> Search<'_, '_, 't> {
         }
         self.evaluator.doubt = None;
         let mut failing = guard;
-        for conjunct in &case.conjuncts {
-            failing &= self.evaluator.test(conjunct, true);
+        // The conjunct that last ruled something out is the likeliest to do so again.
+        let first = self.decisive.min(case.conjuncts.len());
+        for index in std::iter::once(first).chain((0..case.conjuncts.len()).filter(|&index| index != first)) {
+            failing &= case.conjuncts.get(index).map_or(Cond::TRUE, |conjunct| self.evaluator.test(conjunct, true));
             if failing.is_false() {
+                self.decisive = index;
                 break;
             }
         }
@@ -200,22 +209,7 @@ impl<'t> Search<'_, '_, 't> {
         let largest = splittable.max_by_key(|(slot, member)| (*slot < self.claim.culprits, member.census.count));
         let Some((_, &Member { group, .. })) = largest else { return Ok(()) };
         let parts = if tuple.len() == 1 { self.scene.split_finely(group) } else { self.scene.split(group) };
-        let mut tuples: SmallVec<[Tuple; 4]> = SmallVec::from_elem(tuple.into(), 1);
-        let mut leader = None;
-        for slot in (0..tuple.len()).filter(|&slot| tuple[slot].group == group) {
-            let members: SmallVec<[Member; 3]> =
-                parts.iter().filter_map(|&part| self.member(part, tuple[slot].selection)).collect();
-            let first = *leader.get_or_insert(slot);
-            for so_far in std::mem::take(&mut tuples) {
-                let coexists = |member: &&Member<'t>| {
-                    !group.has_exclusive_parts() || slot == first || so_far[first].group == member.group
-                };
-                for &member in members.iter().filter(coexists) {
-                    tuples.push(so_far.clone());
-                    tuples.last_mut().into_iter().for_each(|next| next[slot] = member);
-                }
-            }
-        }
+        let tuples = self.combinations(case, tuple, group, &parts);
         // A split that leaves the same boxes has nothing new to evaluate.
         if let [only] = &*tuples
             && only.iter().any(|member| member.group.single().is_none())
@@ -225,7 +219,7 @@ impl<'t> Search<'_, '_, 't> {
         }
         for next in &tuples {
             let failing = self.visit(case, next, wanted)?;
-            if self.goal == Goal::Cover && tuple.len() == 1 && group.extent == Extent::Tree {
+            if self.goal == Goal::Cover && tuple.len() == 1 && group.extent == Extent::Tree && self.trusts_failures() {
                 wanted &= !failing;
             }
             if wanted.is_false() {
@@ -235,7 +229,27 @@ impl<'t> Search<'_, '_, 't> {
         Ok(())
     }
 
-    fn record(
+    /// The tuples in which the variables that have `group` have one of its parts each.
+fn combinations(&self, case: &Case, tuple: &[Member<'t>], group: Group<'t>, parts: &[Group<'t>]) -> Vec<Tuple<'t>> {
+    // Each tuple comes with the part that its latest such variable took.
+    let mut tuples = vec![(None, Tuple::from_slice(tuple))];
+    for slot in (0..tuple.len()).filter(|&slot| tuple[slot].group == group) {
+        let members = parts.iter().enumerate().filter_map(|(index, &part)| Some((index, self.member(part, tuple[slot].selection)?)));
+        let earlier = std::mem::take(&mut tuples);
+        for (index, member) in members {
+            let fits = |other: usize| match group.has_exclusive_parts() {
+                true => other == index,
+                false => other <= index || !case.is_symmetric || self.goal == Goal::Exhaust,
+            };
+            for (_, so_far) in earlier.iter().filter(|(other, _)| other.is_none_or(fits)) {
+                tuples.push_mut((Some(index), so_far.clone())).1[slot] = member;
+            }
+        }
+    }
+    tuples.into_iter().map(|(_, tuple)| tuple).collect()
+}
+
+fn record(
         &mut self,
         case: &Case,
         tuple: &[Member<'t>],

@@ -1,0 +1,48 @@
+//! Pages and files from a web server of the test's own.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
+use crate::sandbox::{FINE, Sandbox};
+
+/// Serves `page` at `/new/`, where `/old` leads, with a style sheet beside it. Returns the origin.
+fn serve(page: String) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let origin = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let request: Vec<_> = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+            let (status, body) = match request[0].split(' ').nth(1) {
+                Some("/old") => ("302 Found\r\nLocation: /new/", ""),
+                Some("/new/") => ("200 OK", page.as_str()),
+                Some("/new/wide.css") => ("200 OK", "p { width: 900px }"),
+                _ => ("404 Not Found", ""),
+            };
+            write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        }
+    });
+    origin
+}
+
+#[test]
+fn links_are_relative_to_where_redirects_end() {
+    let (origin, sandbox) = (serve(format!("{FINE}<link rel=stylesheet href=wide.css>")), Sandbox::new(&[]));
+    assert_eq!(sandbox.run(&format!("check {origin}/old#part")).status, 1);
+    let missing = sandbox.run(&format!("check {origin}/gone"));
+    assert!(missing.status == 2 && missing.errors.contains("/gone") && missing.errors.contains("404"), "{}", missing.errors);
+}
+
+#[test]
+fn a_remote_page_reads_no_local_file() {
+    let sandbox = Sandbox::new(&[("local.css", "p { width: 900px }")]);
+    let origin = serve(format!("{FINE}<link rel=stylesheet href='file://{}/local.css'>", sandbox.0.path().display()));
+    let run = sandbox.run(&format!("check {origin}/new/"));
+    assert!(run.status == 3 && run.output.contains("may not read local files"), "{}", run.output);
+}
+
+#[test]
+fn a_local_page_downloads_only_when_it_is_allowed_to() {
+    let page = format!("{FINE}<link rel=stylesheet href='{}/new/wide.css'>", serve(String::new()));
+    let sandbox = Sandbox::new(&[("page.html", &page)]);
+    assert_eq!([sandbox.run("check page.html").status, sandbox.run("check page.html --network").status], [3, 1]);
+}

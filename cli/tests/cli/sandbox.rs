@@ -1,0 +1,50 @@
+//! A temporary folder to run the binary in.
+
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const FINE: &str = "<!doctype html><p>Fine</p>";
+pub const WIDE: &str = "<!doctype html><body style='margin: 0'>\n<nav style='width: 700px'>Wide</nav>";
+
+pub struct Sandbox(pub TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub output: String,
+    pub errors: String,
+}
+
+impl Run {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.output).unwrap_or_else(|_| panic!("no JSON: {}", self.errors))
+    }
+
+    /// Each rule of the first page with its verdict.
+    pub fn verdicts(&self) -> Vec<String> {
+        let describe = |result: &Value| format!("{} {}", result["rule"], result["verdict"]).replace('"', "");
+        self.json()["pages"][0]["results"].as_array().unwrap().iter().map(describe).collect()
+    }
+}
+
+impl Sandbox {
+    pub fn new(files: &[(&str, &str)]) -> Sandbox {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        Sandbox(folder)
+    }
+
+    /// Runs the binary with arguments that are separated by spaces.
+    pub fn run(&self, arguments: &str) -> Run {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_boxproof"));
+        // Without the environment there is no proxy between the binary and a test's own server.
+        let done = command.args(arguments.split(' ')).current_dir(&self.0).env_clear().output().unwrap();
+        let [output, errors] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { status: done.status.code().unwrap(), output, errors }
+    }
+}

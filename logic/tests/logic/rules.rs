@@ -1,0 +1,78 @@
+//! Each built-in rule against the two pages beside it.
+
+use std::path::Path;
+
+use boxproof_logic::{Level, Options, Rule, Verdict};
+
+use crate::harness::{assert_verdict, described, result, result_with, run, simple, site};
+
+#[test]
+fn each_rule_proves_one_page_and_refutes_another() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("rules");
+    let rules = Rule::built_in();
+    assert_eq!(rules.len(), folder.read_dir().unwrap().count(), "every rule's folder is built in");
+    for mut rule in rules {
+        if rule.missing_parameters().next().is_some() {
+            rule.set("selector", ".subject").unwrap();
+        }
+        assert!(rule.summary().ends_with('.') && rule.file_text().contains("Guideline:"), "{} is documented", rule.name());
+        for verdict in [Verdict::Proved, Verdict::Violated] {
+            let html = std::fs::read_to_string(folder.join(rule.name()).join(format!("{verdict}.html"))).unwrap();
+            let result = run(&site(&html, Vec::new()), std::slice::from_ref(&rule), Options::default()).results.remove(0);
+            assert_eq!((result.verdict, &result.reason), (verdict, &None), "{result:#?}");
+        }
+    }
+}
+
+#[test]
+fn only_what_makes_the_window_scroll_counts() {
+    let wide = "width: 500px; height: 10px";
+    for (body, verdict) in [
+        (format!("<div style='{wide}; visibility: hidden'></div>"), Verdict::Violated),
+        (format!("<div style='overflow: hidden; height: 10px'><div style='{wide}; position: absolute'></div></div>"), Verdict::Violated),
+        (format!("<html dir=rtl><div style='{wide}'></div>"), Verdict::Violated),
+        (format!("<div style='{wide}; position: fixed'></div>"), Verdict::Proved),
+        (format!("<div style='{wide}; margin-left: -300px'></div>"), Verdict::Proved),
+        (format!("<div style='{wide}; position: absolute; top: -10px'></div>"), Verdict::Proved),
+        (format!("<body style='overflow-x: hidden'><div style='{wide}'></div>"), Verdict::Proved),
+        (format!("<div style='contain: paint'><div style='{wide}'></div></div>"), Verdict::Proved),
+        ("<div style='width: 500px'></div>".to_owned(), Verdict::Proved),
+    ] {
+        assert_verdict(&body, "no-horizontal-scroll", verdict);
+    }
+}
+
+#[test]
+fn a_fault_that_needs_a_scrollbar_says_so() {
+    let body = "<div style='width: 100vw; height: 600px'></div>";
+    let found = result_with(body, "no-horizontal-scroll", Options { scrollbars: vec![0, 15], ..simple() }).violations.remove(0);
+    assert_eq!((found.needs_scrollbar, found.at.scrollbar, found.amount), (true, 15, Some(15.0)));
+    assert!(found.at.height < 600.0);
+}
+
+#[test]
+fn a_fault_only_in_windows_narrow_for_the_font_is_advice() {
+    let options = || Options { font_size: 16..=32, ..simple() };
+    let level = |width| result_with(&format!("<div style='font-size: 1rem; width: {width}em'>x</div>"), "no-horizontal-scroll", options()).violations[0].level;
+    assert_eq!((level(19), level(21)), (Level::Advice, Level::Failure));
+}
+
+#[test]
+fn controls_need_only_be_reachable_up_to_twice_the_font_size() {
+    let body = "<a href=x style='position: relative; left: calc(30px - 1rem)'>A link</a>";
+    let result = result_with(body, "interactive-onscreen", Options { font_size: 16..=40, ..simple() });
+    assert_eq!(result.violations[0].ranges.iter().map(|range| range.font_size).collect::<Vec<_>>(), [31, 32]);
+}
+
+#[test]
+fn a_small_heading_is_one_finding_however_many_outgrow_it() {
+    let body = format!("<h1 style='font-size: 10px'>Top</h1>{}", "<h2>Lower</h2><h3>Lowest</h3>".repeat(20));
+    assert_eq!(described(&result(&body, "heading-size")).len(), 1);
+}
+
+#[test]
+fn a_line_is_too_long_from_the_width_at_which_its_81st_character_fits() {
+    let result = result(&format!("<p>{}</p>", "x ".repeat(100)), "line-width");
+    let [from, to] = result.violations[0].ranges[0].ends();
+    assert!((from - 81.0 * 12.0).abs() < 0.2 && to == 1920.0, "{from} to {to}");
+}
