@@ -73,7 +73,7 @@ impl<'t> Context<'t> {
                 counts.cases().iter().find(|(guard, _)| path.holds(*guard)).map_or(1, |&(_, count)| count as usize);
             let mut cutter = Cutter::new(self, path, container.id, &tall);
             let gaps = cutter.gaps();
-            let ends = (top, top + tall.height);
+            let ends = (top, cutter.content_end().unwrap_or(top));
             let balanced = (style.column_fill == ColumnFill::Balance || tallest.is_none())
                 .then(|| balance(cutter.path, &gaps, ends, count));
             let height = balanced

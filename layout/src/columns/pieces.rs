@@ -57,6 +57,16 @@ impl<'a, 't> Cutter<'a, 't> {
             && node.style.break_inside != Break::Avoid
     }
 
+    /// The bottom of the last line or block. The margin after it need not fit.
+    pub fn content_end(&mut self) -> Option<Real<'t>> {
+        let (whole, tree) = (self.whole, self.cx.tree);
+        let last = self
+            .children(&whole)
+            .iter()
+            .rfind(|child| matches!(child.fragment.kind, Kind::Line) || tree[child.fragment.source].is_in_flow());
+        last.map(|child| child.rect().bottom)
+    }
+
     /// Every gap, from top to bottom.
     pub fn gaps(&mut self) -> Vec<Gap<'t>> {
         let (mut gaps, whole) = (Vec::new(), self.whole);
