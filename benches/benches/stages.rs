@@ -21,11 +21,13 @@ fn lay_out<'t>(tree: &'t BoxTree, arena: &'t Arena, least: i64) -> (Rendering<'t
 }
 
 fn checker(rules: &[Rule], options: Options) -> Checker {
-    Checker::new(Program::compile(rules).expect("the rules compile"), Options { jobs: Some(1), ..options }).expect("the options are valid")
+    Checker::new(Program::compile(rules).expect("the rules compile"), Options { jobs: Some(1), ..options })
+        .expect("the options are valid")
 }
 
 fn language(criterion: &mut Criterion) {
-    criterion.bench_function("compile the default rules", |bencher| bencher.iter(|| Program::compile(&default_rules())));
+    criterion
+        .bench_function("compile the default rules", |bencher| bencher.iter(|| Program::compile(&default_rules())));
 }
 
 fn layout(criterion: &mut Criterion) {
@@ -44,7 +46,9 @@ fn layout(criterion: &mut Criterion) {
             bencher.iter_batched_ref(|| load(&html), build, BatchSize::SmallInput);
         });
         for (name, least) in [("layout at one width", 1920), ("layout at every width", 601)] {
-            group.bench_function(name, |bencher| bencher.iter(|| lay_out(&tree, &Arena::default(), least).0.root.content.len()));
+            group.bench_function(name, |bencher| {
+                bencher.iter(|| lay_out(&tree, &Arena::default(), least).0.root.content.len())
+            });
         }
         group.bench_function("layout and projection", |bencher| {
             bencher.iter(|| {
@@ -63,13 +67,19 @@ fn proof(criterion: &mut Criterion) {
         let mut group = criterion.benchmark_group(format!("{sections} sections"));
         group.sample_size(10);
         let one_font = || Options { font_size: 16..=16, scrollbars: vec![0], ..Options::default() };
-        let each = default_rules().into_iter().map(|rule| (format!("prove {}", rule.name()), checker(&[rule], one_font())));
+        let each =
+            default_rules().into_iter().map(|rule| (format!("prove {}", rule.name()), checker(&[rule], one_font())));
         let together = [
             ("prove the default rules", one_font()),
             ("prove the default rules over the default range", Options::default()),
-            ("sweep the default rules over 100 widths", Options { method: Method::Sweep, width: 601.0..=700.0, height: 800.0..=800.0, ..one_font() }),
+            (
+                "sweep the default rules over 100 widths",
+                Options { method: Method::Sweep, width: 601.0..=700.0, height: 800.0..=800.0, ..one_font() },
+            ),
         ];
-        for (name, checker) in each.chain(together.map(|(name, options)| (name.to_owned(), checker(&default_rules(), options)))) {
+        for (name, checker) in
+            each.chain(together.map(|(name, options)| (name.to_owned(), checker(&default_rules(), options))))
+        {
             group.bench_function(name, |bencher| bencher.iter(|| checker.check(&document)));
         }
     }

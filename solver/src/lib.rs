@@ -23,7 +23,7 @@ pub use options::{Leaving, OptionError, Options, Restarts};
 pub use rational::{ParseRationalError, Rational};
 pub use sat::{Atom, Branching, BranchingFactory};
 pub use script::write::to_smtlib;
-pub use script::{Session, Settings, Tally};
+pub use script::{Session, Settings, Tally, Uncertified, certify};
 pub use solver::Solver;
 pub use stats::Stats;
 pub use term::{Cond, Cut, Interval, Intervals, Outcomes, Path, Point, Real, Scope, Terms, Var};

@@ -52,7 +52,7 @@ strategy! {
 }
 
 use Leaving::Shortest;
-use Restarts::Luby;
+use Restarts::Glucose;
 
 macro_rules! options {
     ($(#[doc = $help:literal] $name:ident: $type:ty = $default:tt,)*) => {
@@ -113,22 +113,28 @@ options! {
     test_points: bool = true,
     /// Decide an atom the way the current simplex point satisfies it, rather than by its saved phase.
     theory_phase: bool = true,
+    /// Propagations for each atom to spend on probing before the search; 0 does not probe.
+    probing: u32 = 20,
     /// Drop literals of a learned clause that its other literals imply.
     minimize: bool = true,
     /// When to restart: luby or glucose.
-    restarts: Restarts = Luby,
+    restarts: Restarts = Glucose,
     /// Conflicts per unit of Luby's sequence, or the fewest between restarts; 0 never restarts.
-    restart_unit: u32 = 100,
+    restart_unit: u32 = 20,
     /// Conflicts before learned clauses are first reduced; 0 keeps them all.
     reduce_interval: u32 = 2000,
     /// The most variables in an equation through which bounds are propagated.
     propagation_width: u32 = 8,
     /// Drop the columns of variables that are fixed for good.
     drop_fixed: bool = true,
-    /// Drop the rows of variables that no atom bounds.
+    /// Build the row of a slack variable only to pivot on it.
+    lazy_rows: bool = true,
+    /// Without lazy rows, drop the rows of variables that no atom bounds.
     drop_free: bool = true,
     /// Which violated row to repair: shortest, first or furthest.
     leaving: Leaving = Shortest,
+    /// Pivots in one feasibility check before the first violated row is always chosen.
+    first_after: u32 = 30,
     /// Pivots in one feasibility check before Bland's rule takes over.
     bland_after: u32 = 2000,
 }

@@ -1,11 +1,13 @@
 //! `boxproof check`: proves rules about pages.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use boxproof_logic::{Checker, Level, Method, Options, Program, RuleResult};
+use boxproof_logic::{Checker, Level, Method, Options, Program, Report, RuleResult};
+use boxproof_solver::{Limits, certify};
 
 use crate::load::{Browser, Page};
 use crate::output::{complain, emit};
@@ -49,6 +51,9 @@ pub struct Arguments {
     /// Write each solver query to this folder as SMT-LIB
     #[arg(long, value_name = "DIR")]
     dump_smt: Option<PathBuf>,
+    /// Confirm each answer of the solver with a checked certificate or model; a page where that fails is an error
+    #[arg(long, conflicts_with = "sweep")]
+    certify: bool,
     /// No proof: test every whole width and font size, at the least and the greatest height
     #[arg(long)]
     sweep: bool,
@@ -81,7 +86,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let pages = arguments.pages.iter().map(|argument| Page::named(argument).expanded());
     let pages: Vec<_> = pages.collect::<anyhow::Result<Vec<_>>>()?.into_iter().flatten().collect();
     let checked = checker.check_each(&pages, |page, check| match arguments.browser.open(page) {
-        Ok(document) => Checked { page: page.to_string(), report: Ok(check(&document)), warnings: document.warnings() },
+        Ok(document) => Checked {
+            page: page.to_string(),
+            report: certified(check(&document), arguments).map_err(|error| format!("{page}: {error}")),
+            warnings: document.warnings(),
+        },
         Err(error) => Checked { page: page.to_string(), report: Err(format!("{error:#}")), warnings: Vec::new() },
     });
     for Checked { page, report, warnings } in &checked {
@@ -113,9 +122,20 @@ fn options(arguments: &Arguments) -> Options {
         method: if arguments.sweep { Method::Sweep } else { Method::Prove },
         timeout: arguments.timeout.or((!arguments.sweep).then_some(DEFAULT_TIMEOUT)),
         jobs: arguments.jobs.map(usize::from),
-        record_queries: arguments.dump_smt.is_some(),
+        record_queries: arguments.certify || arguments.dump_smt.is_some(),
         ..Options::default()
     }
+}
+
+/// The report, if every answer of the solver behind it is confirmed. That gets as much time again as the page had.
+fn certified(report: Report, arguments: &Arguments) -> Result<Report, String> {
+    if arguments.certify {
+        let deadline = Instant::now().checked_add(arguments.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        let limits = Limits { deadline, ..Limits::default() };
+        let distinct = BTreeSet::from_iter(&report.queries);
+        distinct.into_iter().try_for_each(|script| certify(script, &limits)).map_err(|error| error.to_string())?;
+    }
+    Ok(report)
 }
 
 fn status(result: &RuleResult) -> Status {

@@ -62,7 +62,11 @@ fn bad_input_is_named() {
 #[test]
 fn a_missing_image_is_a_warning_and_a_missing_sheet_is_unknown() {
     let (image, sheet) = (site().run("check pictured.html"), site().run("check unstyled.html"));
-    assert!(image.status == 0 && image.errors.starts_with("warning") && image.errors.contains("gone.png"), "{}", image.errors);
+    assert!(
+        image.status == 0 && image.errors.starts_with("warning") && image.errors.contains("gone.png"),
+        "{}",
+        image.errors
+    );
     assert!(sheet.output.contains("unknown") && sheet.output.contains("gone.css"), "{}", sheet.output);
 }
 
@@ -77,27 +81,39 @@ fn the_json_report() {
         "ranges": [{"font_size": 16, "width": [320, 699.5]}],
         "amount": 191, "unit": "px", "needs_scrollbar": false,
     });
-    assert_eq!(report["pages"][0]["results"], json!([{"rule": "no-horizontal-scroll", "verdict": "violated", "violations": [finding]}]));
+    assert_eq!(
+        report["pages"][0]["results"],
+        json!([{"rule": "no-horizontal-scroll", "verdict": "violated", "violations": [finding]}])
+    );
 }
 
 #[test]
 fn the_text_report_says_what_where_and_by_how_much() {
     let output = site().run("check wide.html").output;
-    for part in ["failure  no-horizontal-scroll", "nav (line 2)", "320–699.5 px wide, at any font size", "off by 191 px at 509×800 px"] {
+    for part in [
+        "failure  no-horizontal-scroll",
+        "nav (line 2)",
+        "320–699.5 px wide, at any font size",
+        "off by 191 px at 509×800 px",
+    ] {
         assert!(output.contains(part), "no {part} in {output}");
     }
 }
 
 #[test]
 fn a_page_cannot_drive_the_terminal() {
-    let run = Sandbox::new(&[("page.html", "<p style='font-size: 9px'>a\u{1b}[2Jb</p><img src='\u{9b}x'>")]).run("check page.html");
+    let run = Sandbox::new(&[("page.html", "<p style='font-size: 9px'>a\u{1b}[2Jb</p><img src='\u{9b}x'>")])
+        .run("check page.html");
     assert!(run.output.contains("[2Jb") && !(run.output + &run.errors).contains(['\u{1b}', '\u{9b}']));
 }
 
 #[test]
 fn choosing_rules() {
     let verdicts = |flags| site().run(&format!("check wide.html --format json {flags}")).verdicts();
-    assert_eq!(verdicts("--assert own.vl --assert own.vizassert"), ["narrow violated", "text-size proved", "tall proved"]);
+    assert_eq!(
+        verdicts("--assert own.vl --assert own.vizassert"),
+        ["narrow violated", "text-size proved", "tall proved"]
+    );
     assert_eq!(verdicts("--assert own.vl --rules contrast,narrow"), ["contrast proved", "narrow violated"]);
     assert_eq!(verdicts("--rules none"), [""; 0]);
     assert_eq!(verdicts("--rules all").len(), 9);
@@ -106,17 +122,28 @@ fn choosing_rules() {
 
 #[test]
 fn a_sweep_passes_and_never_proves() {
-    let run = site().run("check wide.html --sweep --width 690..710 --font-size 16 --rules contrast,no-horizontal-scroll --format json");
+    let run = site().run(
+        "check wide.html --sweep --width 690..710 --font-size 16 --rules contrast,no-horizontal-scroll --format json",
+    );
     assert_eq!(run.verdicts(), ["contrast passed", "no-horizontal-scroll violated"]);
-    assert_eq!(run.json()["pages"][0]["results"][1]["violations"][0]["ranges"], json!([{"font_size": 16, "width": [690, 699]}]));
+    assert_eq!(
+        run.json()["pages"][0]["results"][1]["violations"][0]["ranges"],
+        json!([{"font_size": 16, "width": [690, 699]}])
+    );
 }
 
 #[test]
 fn a_folder_is_its_html_files_in_order() {
     let site = Sandbox::new(&[("site/b.HTM", FINE), ("site/a/é #1.html", WIDE), ("site/style.css", "")]);
     assert_eq!(site.run("check site --jobs 1 --format json --output report.json").output, "");
-    let report: serde_json::Value = serde_json::from_slice(&std::fs::read(site.0.path().join("report.json")).unwrap()).unwrap();
-    let pages: Vec<_> = report["pages"].as_array().unwrap().iter().map(|page| page["page"].as_str().unwrap().replace('\\', "/")).collect();
+    let report: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(site.0.path().join("report.json")).unwrap()).unwrap();
+    let pages: Vec<_> = report["pages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|page| page["page"].as_str().unwrap().replace('\\', "/"))
+        .collect();
     assert_eq!(pages, ["site/a/é #1.html", "site/b.HTM"]);
 }
 
@@ -128,8 +155,13 @@ fn z3_agrees_with_the_dumped_queries() {
     let mut answers = std::collections::BTreeSet::new();
     for entry in site.0.path().join("queries").read_dir().unwrap() {
         let path = entry.unwrap().path();
-        let answer = String::from_utf8(std::process::Command::new("z3").arg(&path).output().expect("z3 is installed").stdout).unwrap();
-        assert!(std::fs::read_to_string(&path).unwrap().contains(&format!("(set-info :status {})", answer.trim())), "{answer}");
+        let answer =
+            String::from_utf8(std::process::Command::new("z3").arg(&path).output().expect("z3 is installed").stdout)
+                .unwrap();
+        assert!(
+            std::fs::read_to_string(&path).unwrap().contains(&format!("(set-info :status {})", answer.trim())),
+            "{answer}"
+        );
         answers.insert(answer);
     }
     assert_eq!(answers.len(), 2, "some queries are satisfiable and some are not");

@@ -18,7 +18,8 @@ fn layout_lists_every_element() {
 
 #[test]
 fn text_stays_text_in_a_picture() {
-    let output = Sandbox::new(&[("page.html", "<p>&lt;script&gt; &amp; more</p>")]).run("layout page.html --format svg").output;
+    let output =
+        Sandbox::new(&[("page.html", "<p>&lt;script&gt; &amp; more</p>")]).run("layout page.html --format svg").output;
     assert!(output.starts_with("<svg") && output.contains(">&lt;script&gt; &amp; more</text>"), "{output}");
 }
 
@@ -29,7 +30,10 @@ fn every_rule_is_listed_shown_and_in_the_manual() {
     assert!(list.lines().count() >= 14);
     for name in list.lines().filter_map(|line| line.split(' ').next()) {
         assert!(sandbox.run(&format!("rules {name}")).output.contains(&format!("rule {name}")));
-        assert!(include_str!("../../../docs/rules.md").contains(&format!("| `{name}` |")), "{name} is not in the manual");
+        assert!(
+            include_str!("../../../docs/rules.md").contains(&format!("| `{name}` |")),
+            "{name} is not in the manual"
+        );
     }
     assert_eq!(sandbox.run("rules nothing").status, 2);
 }

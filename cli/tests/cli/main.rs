@@ -5,3 +5,4 @@ mod inspect;
 #[cfg(feature = "http")]
 mod remote;
 mod sandbox;
+mod smt;

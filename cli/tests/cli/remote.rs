@@ -11,14 +11,16 @@ fn serve(page: String) -> String {
     let origin = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            let request: Vec<_> = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+            let request: Vec<_> =
+                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
             let (status, body) = match request[0].split(' ').nth(1) {
                 Some("/old") => ("302 Found\r\nLocation: /new/", ""),
                 Some("/new/") => ("200 OK", page.as_str()),
                 Some("/new/wide.css") => ("200 OK", "p { width: 900px }"),
                 _ => ("404 Not Found", ""),
             };
-            write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+            write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+                .unwrap();
         }
     });
     origin
@@ -29,7 +31,11 @@ fn links_are_relative_to_where_redirects_end() {
     let (origin, sandbox) = (serve(format!("{FINE}<link rel=stylesheet href=wide.css>")), Sandbox::new(&[]));
     assert_eq!(sandbox.run(&format!("check {origin}/old#part")).status, 1);
     let missing = sandbox.run(&format!("check {origin}/gone"));
-    assert!(missing.status == 2 && missing.errors.contains("/gone") && missing.errors.contains("404"), "{}", missing.errors);
+    assert!(
+        missing.status == 2 && missing.errors.contains("/gone") && missing.errors.contains("404"),
+        "{}",
+        missing.errors
+    );
 }
 
 #[test]

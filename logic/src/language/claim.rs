@@ -85,9 +85,9 @@ impl std::ops::Index<FilterId> for Filters {
 pub struct Case {
     pub filters: Vec<FilterId>,
     /// Cheapest first.
-pub conjuncts: Vec<Node<Test>>,
-/// Whether it has two variables, and swapping them is known to change nothing.
-pub is_symmetric: bool,
+    pub conjuncts: Vec<Node<Test>>,
+    /// Whether it has two variables, and swapping them is known to change nothing.
+    pub is_symmetric: bool,
 }
 
 /// That no boxes meet a condition.
@@ -141,7 +141,7 @@ impl Case {
         let filters: Vec<_> = (0..variables).map(filter).collect();
         conjuncts.sort_by_key(|conjunct| conjunct.facts.cost);
         let is_symmetric = matches!(*filters, [a, b] if a == b) && are_symmetric(&conjuncts);
-Case { filters, conjuncts, is_symmetric }
+        Case { filters, conjuncts, is_symmetric }
     }
 }
 

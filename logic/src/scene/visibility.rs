@@ -73,7 +73,7 @@ impl<'t> Scene<'_, 't> {
     /// A condition that holds wherever a selected box of the group is exposed.
     pub fn may_be_exposed(&self, group: Group<'t>, selection: Selection) -> Cond<'t> {
         // It is worth asking only about the many breakings of a paragraph.
-if group.extent != Extent::Content || group.owner.fragment().content.len() < 2 {
+        if group.extent != Extent::Content || group.owner.fragment().content.len() < 2 {
             return Cond::TRUE;
         }
         let region = self.region(

@@ -64,8 +64,18 @@ pub fn search<'t>(
     limits: &Limits,
 ) -> Found<'t> {
     let evaluator = Evaluator::new(scene, Certainty::Surely);
-    let mut search =
-        Search { scene, claim, goal, occurs, solver, limits, evaluator, steps: 0, decisive: 0, found: Found::default() };
+    let mut search = Search {
+        scene,
+        claim,
+        goal,
+        occurs,
+        solver,
+        limits,
+        evaluator,
+        steps: 0,
+        decisive: 0,
+        found: Found::default(),
+    };
     let mut outcome = search.run();
     // One doubt makes the verdict, so the costlier reading stops at the first.
     if outcome.is_ok() && goal != Goal::List && (scene.met_doubt.get() || occurs.unknown().is_some()) {
@@ -104,7 +114,7 @@ struct Search<'s, 'r, 't> {
     limits: &'s Limits,
     evaluator: Evaluator<'s, 'r, 't>,
     steps: u32,
-decisive: usize,
+    decisive: usize,
     found: Found<'t>,
 }
 
@@ -141,7 +151,9 @@ impl<'t> Search<'_, '_, 't> {
         if guard.is_false() || (!is_single && self.is_known(culprits.as_ref(), guard, false)) {
             return Ok(Cond::FALSE);
         }
-        let fails_filter = |(member, &filter): (&Member, _)| member.group.single().is_some_and(|only| !self.scene.passes(only.fragment(), filter));
+        let fails_filter = |(member, &filter): (&Member, _)| {
+            member.group.single().is_some_and(|only| !self.scene.passes(only.fragment(), filter))
+        };
         if self.goal == Goal::Exhaust && tuple.iter().zip(&case.filters).any(fails_filter) {
             return Ok(Cond::FALSE);
         }
@@ -168,15 +180,17 @@ impl<'t> Search<'_, '_, 't> {
     }
 
     /// Whether a failure that was found settles the matter. It does not if the rendering itself may not occur.
-fn trusts_failures(&self) -> bool {
-    self.evaluator.certainty == Certainty::Surely || self.occurs.unknown().is_none()
-}
+    fn trusts_failures(&self) -> bool {
+        self.evaluator.certainty == Certainty::Surely || self.occurs.unknown().is_none()
+    }
 
-/// Whether the elements are already known to fail wherever a condition holds. `thorough` builds a term to see.
+    /// Whether the elements are already known to fail wherever a condition holds. `thorough` builds a term to see.
     fn is_known(&self, culprits: Option<&Culprits>, condition: Cond<'t>, thorough: bool) -> bool {
         let wants_worst =
             self.goal != Goal::Cover && self.claim.cases.iter().all(|case| case.filters.len() == self.claim.culprits);
-        let known = culprits.filter(|_| !wants_worst && self.trusts_failures()).and_then(|culprits| self.found.failures.get(culprits));
+        let known = culprits
+            .filter(|_| !wants_worst && self.trusts_failures())
+            .and_then(|culprits| self.found.failures.get(culprits));
         known.is_some_and(|known| {
             known.condition.is_true()
                 || known.latest == condition
@@ -230,26 +244,29 @@ fn trusts_failures(&self) -> bool {
     }
 
     /// The tuples in which the variables that have `group` have one of its parts each.
-fn combinations(&self, case: &Case, tuple: &[Member<'t>], group: Group<'t>, parts: &[Group<'t>]) -> Vec<Tuple<'t>> {
-    // Each tuple comes with the part that its latest such variable took.
-    let mut tuples = vec![(None, Tuple::from_slice(tuple))];
-    for slot in (0..tuple.len()).filter(|&slot| tuple[slot].group == group) {
-        let members = parts.iter().enumerate().filter_map(|(index, &part)| Some((index, self.member(part, tuple[slot].selection)?)));
-        let earlier = std::mem::take(&mut tuples);
-        for (index, member) in members {
-            let fits = |other: usize| match group.has_exclusive_parts() {
-                true => other == index,
-                false => other <= index || !case.is_symmetric || self.goal == Goal::Exhaust,
-            };
-            for (_, so_far) in earlier.iter().filter(|(other, _)| other.is_none_or(fits)) {
-                tuples.push_mut((Some(index), so_far.clone())).1[slot] = member;
+    fn combinations(&self, case: &Case, tuple: &[Member<'t>], group: Group<'t>, parts: &[Group<'t>]) -> Vec<Tuple<'t>> {
+        // Each tuple comes with the part that its latest such variable took.
+        let mut tuples = vec![(None, Tuple::from_slice(tuple))];
+        for slot in (0..tuple.len()).filter(|&slot| tuple[slot].group == group) {
+            let members = parts
+                .iter()
+                .enumerate()
+                .filter_map(|(index, &part)| Some((index, self.member(part, tuple[slot].selection)?)));
+            let earlier = std::mem::take(&mut tuples);
+            for (index, member) in members {
+                let fits = |other: usize| match group.has_exclusive_parts() {
+                    true => other == index,
+                    false => other <= index || !case.is_symmetric || self.goal == Goal::Exhaust,
+                };
+                for (_, so_far) in earlier.iter().filter(|(other, _)| other.is_none_or(fits)) {
+                    tuples.push_mut((Some(index), so_far.clone())).1[slot] = member;
+                }
             }
         }
+        tuples.into_iter().map(|(_, tuple)| tuple).collect()
     }
-    tuples.into_iter().map(|(_, tuple)| tuple).collect()
-}
 
-fn record(
+    fn record(
         &mut self,
         case: &Case,
         tuple: &[Member<'t>],

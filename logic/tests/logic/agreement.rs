@@ -17,7 +17,7 @@ const UNMODELLED: &str = "writing-mode: vertical-rl";
 /// The same cases on every run. `PROPTEST_CASES` asks for more.
 fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").ok().and_then(|text| text.parse().ok()).unwrap_or(cases);
-Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 300, ..Config::default() }
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 300, ..Config::default() }
 }
 
 fn rules(assertions: &[String]) -> Vec<Rule> {

@@ -44,7 +44,8 @@ fn sound_boxes_still_hide_and_clip_it() {
 
 #[test]
 fn a_real_violation_is_reported_with_the_reason_for_the_rest() {
-    let result = result(&format!("{ODD}<p style='width: 500px'>Wide</p>"), "forall b: b is block => b.width <= root.width");
+    let result =
+        result(&format!("{ODD}<p style='width: 500px'>Wide</p>"), "forall b: b is block => b.width <= root.width");
     assert_eq!((result.verdict, result.violations.len(), result.reason.is_some()), (Violated, 1, true));
 }
 

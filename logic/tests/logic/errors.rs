@@ -3,7 +3,10 @@
 use boxproof_logic::{Error, Program, Rule};
 
 fn error(file: &str, text: &str) -> Error {
-    Rule::parse(file, text).and_then(|rules| Program::compile(&rules)).err().unwrap_or_else(|| panic!("no error in {text}"))
+    Rule::parse(file, text)
+        .and_then(|rules| Program::compile(&rules))
+        .err()
+        .unwrap_or_else(|| panic!("no error in {text}"))
 }
 
 /// `^` marks the place of the mistake.
@@ -47,7 +50,10 @@ fn vizassert_mistakes() {
         ("(define-test (t b) true^]", "expected `)`"),
         ("^(theorem (t b) true)", "expected `(define-test (NAME VARIABLE...) BODY)`"),
         ("(define-test (t b) (matches b ^(sibling x)))", "this is not a selector"),
-        ("(define-test (t b) (< 0 ^(* (top b) (left b))))", "this is not linear: one side of a product must be a constant"),
+        (
+            "(define-test (t b) (< 0 ^(* (top b) (left b))))",
+            "this is not linear: one side of a product must be a constant",
+        ),
     ] {
         assert_error("own.vizassert", marked, message);
     }
@@ -67,7 +73,8 @@ fn an_error_shows_the_file_and_the_line() {
 
 #[test]
 fn enormous_rules_are_refused() {
-    let doubling: String = (1..40).map(|level| format!("define f{level}(x) = f{0}(x) + f{0}(x)\n", level - 1)).collect();
+    let doubling: String =
+        (1..40).map(|level| format!("define f{level}(x) = f{0}(x) + f{0}(x)\n", level - 1)).collect();
     for (file, text) in [
         ("own.vl", format!("rule r: {}", "(".repeat(100_000))),
         ("own.vl", format!("rule r: {}true", "not ".repeat(100_000))),
@@ -77,6 +84,10 @@ fn enormous_rules_are_refused() {
         ("own.vizassert", "(".repeat(100_000)),
     ] {
         let error = error(file, &text);
-        assert!(error.message().contains("nested more than") || error.message().contains("too large"), "{}", error.message());
+        assert!(
+            error.message().contains("nested more than") || error.message().contains("too large"),
+            "{}",
+            error.message()
+        );
     }
 }

@@ -30,7 +30,10 @@ fn the_witness_is_whole_and_in_the_middle() {
 fn a_failure_between_whole_widths_is_proved_and_not_swept() {
     let text = "not 400.25 < root.width < 400.5";
     assert!((400.25..400.5).contains(&result("", text).violations[0].at.width));
-    assert_eq!(result_with("", text, Options { method: Method::Sweep, width: 390.0..=410.0, ..simple() }).verdict, Verdict::Passed);
+    assert_eq!(
+        result_with("", text, Options { method: Method::Sweep, width: 390.0..=410.0, ..simple() }).verdict,
+        Verdict::Passed
+    );
 }
 
 #[test]
@@ -53,7 +56,13 @@ fn a_rule_that_alone_reads_the_font_size_sees_each_one() {
 
 #[test]
 fn one_rendering_can_be_evaluated() {
-    let at = |width| result_with("<p style='width: 500px'>x</p>", "no-horizontal-scroll", Options::at(View { width, ..View::default() }));
+    let at = |width| {
+        result_with(
+            "<p style='width: 500px'>x</p>",
+            "no-horizontal-scroll",
+            Options::at(View { width, ..View::default() }),
+        )
+    };
     assert_eq!((at(480.0).violations[0].amount, at(500.0).verdict), (Some(20.0), Verdict::Proved));
 }
 
@@ -65,9 +74,12 @@ fn running_out_of_time_is_unknown() {
 
 #[test]
 fn results_do_not_depend_on_the_number_of_threads() {
-    let document = page("<style>p { font-size: 1rem; height: 30px } @media (min-width: 40em) { p { width: 45em } }</style><p>Some words that wrap in a narrow window and spill</p><p>Next</p>");
+    let document = page(
+        "<style>p { font-size: 1rem; height: 30px } @media (min-width: 40em) { p { width: 45em } }</style><p>Some words that wrap in a narrow window and spill</p><p>Next</p>",
+    );
     let rules = ["no-horizontal-scroll", "overlapping-text"].map(rule);
-    let [one, four] = [1, 4].map(|jobs| run(&document, &rules, Options { jobs: Some(jobs), ..Options::default() }).results);
+    let [one, four] =
+        [1, 4].map(|jobs| run(&document, &rules, Options { jobs: Some(jobs), ..Options::default() }).results);
     assert!(one.iter().all(|result| result.verdict == Verdict::Violated));
     assert_eq!(one, four);
 }

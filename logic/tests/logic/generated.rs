@@ -4,25 +4,79 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 const DECLARATIONS: &[&str] = &[
-    "width: 50%", "width: 33.3%", "width: 170px", "width: 21em", "max-width: 340px", "min-width: 335px", "width: calc(100% - 300px)",
-    "height: 24px", "height: 10vw", "max-height: 8vh", "margin: 0 auto", "margin-left: -12px", "margin-top: -14px", "margin-left: 45%",
-    "padding: 6px", "padding: 3%", "border: 2px solid", "float: left", "float: right", "clear: both", "display: inline-block",
-    "display: inline", "display: flex", "display: table", "display: list-item", "position: relative; left: 9px", "position: absolute; right: 20px",
-    "position: absolute; top: 10px; left: 30%", "position: fixed; bottom: 90%", "z-index: -1", "overflow: hidden", "overflow: auto",
-    "overflow-x: clip", "clip-path: inset(0 60% 0 0)", "text-align: center", "text-align: right", "text-align: justify", "text-indent: -40%",
-    "white-space: nowrap", "line-height: 0.7", "font-size: 12px", "font-size: 1.5em", "font-size: 4vw", "color: white", "color: #888",
-    "background: black", "background: #0008", "background: white", "opacity: 0.5", "visibility: hidden", "visibility: visible", "direction: rtl",
+    "width: 50%",
+    "width: 33.3%",
+    "width: 170px",
+    "width: 21em",
+    "max-width: 340px",
+    "min-width: 335px",
+    "width: calc(100% - 300px)",
+    "height: 24px",
+    "height: 10vw",
+    "max-height: 8vh",
+    "margin: 0 auto",
+    "margin-left: -12px",
+    "margin-top: -14px",
+    "margin-left: 45%",
+    "padding: 6px",
+    "padding: 3%",
+    "border: 2px solid",
+    "float: left",
+    "float: right",
+    "clear: both",
+    "display: inline-block",
+    "display: inline",
+    "display: flex",
+    "display: table",
+    "display: list-item",
+    "position: relative; left: 9px",
+    "position: absolute; right: 20px",
+    "position: absolute; top: 10px; left: 30%",
+    "position: fixed; bottom: 90%",
+    "z-index: -1",
+    "overflow: hidden",
+    "overflow: auto",
+    "overflow-x: clip",
+    "clip-path: inset(0 60% 0 0)",
+    "text-align: center",
+    "text-align: right",
+    "text-align: justify",
+    "text-indent: -40%",
+    "white-space: nowrap",
+    "line-height: 0.7",
+    "font-size: 12px",
+    "font-size: 1.5em",
+    "font-size: 4vw",
+    "color: white",
+    "color: #888",
+    "background: black",
+    "background: #0008",
+    "background: white",
+    "opacity: 0.5",
+    "visibility: hidden",
+    "visibility: visible",
+    "direction: rtl",
 ];
 
-const TEXTS: &[&str] = &["Go", "a typography sample", "Quite a few words, so that lines break in several ways", "Unbreakable_and_long_word", " <br> "];
+const TEXTS: &[&str] = &[
+    "Go",
+    "a typography sample",
+    "Quite a few words, so that lines break in several ways",
+    "Unbreakable_and_long_word",
+    " <br> ",
+];
 const TAGS: &[&str] = &["div", "div", "div", "section", "span", "a", "h1", "h2"];
 
 /// A small page with a media query. `extra` are further declarations that it may use.
 pub fn page(extra: &'static [&'static str]) -> impl Strategy<Value = String> {
-    let style = move || prop::collection::vec(select([DECLARATIONS, extra].concat()), 0..4).prop_map(|parts| parts.join("; "));
+    let style =
+        move || prop::collection::vec(select([DECLARATIONS, extra].concat()), 0..4).prop_map(|parts| parts.join("; "));
     let content = select(TEXTS).prop_map(str::to_owned).prop_recursive(3, 12, 3, move |inner| {
-        (select(TAGS), select(&["a", "b"][..]), style(), prop::collection::vec(inner, 1..4))
-            .prop_map(|(tag, class, style, children)| format!("<{tag} href=x class={class} style='{style}'>{}</{tag}>", children.join(" ")))
+        (select(TAGS), select(&["a", "b"][..]), style(), prop::collection::vec(inner, 1..4)).prop_map(
+            |(tag, class, style, children)| {
+                format!("<{tag} href=x class={class} style='{style}'>{}</{tag}>", children.join(" "))
+            },
+        )
     });
     (style(), prop::collection::vec(content, 1..4)).prop_map(|(style, content)| {
         format!("<!doctype html><style>@media (min-width: 21em) {{ .b {{ {style} }} }}</style>{}", content.concat())
@@ -30,16 +84,46 @@ pub fn page(extra: &'static [&'static str]) -> impl Strategy<Value = String> {
 }
 
 fn place(variables: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
-    let steps = ["", "", "", "", ".parent", ".next", ".prev", ".first-child", ".last-child", ".ancestor(? is line)", ".ancestor(? is line).next", ".ancestor(? in $(.b))", ".ancestor(?.width > 200)"];
+    let steps = [
+        "",
+        "",
+        "",
+        "",
+        ".parent",
+        ".next",
+        ".prev",
+        ".first-child",
+        ".last-child",
+        ".ancestor(? is line)",
+        ".ancestor(? is line).next",
+        ".ancestor(? in $(.b))",
+        ".ancestor(?.width > 200)",
+    ];
     (select(variables), select(steps.to_vec())).prop_map(|(variable, step)| format!("{variable}{step}"))
 }
 
 fn number(variables: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
     let attributes = [
-        "left", "right", "top", "bottom", "width", "height", "right[margin]", "top[margin]", "left[content]", "bottom[padding]", "right[ink]",
-        "top[ink]", "right[clipped]", "height[clipped]", "font-size", "characters", "best-contrast",
+        "left",
+        "right",
+        "top",
+        "bottom",
+        "width",
+        "height",
+        "right[margin]",
+        "top[margin]",
+        "left[content]",
+        "bottom[padding]",
+        "right[ink]",
+        "top[ink]",
+        "right[clipped]",
+        "height[clipped]",
+        "font-size",
+        "characters",
+        "best-contrast",
     ];
-    let attribute = (place(variables), select(attributes.to_vec())).prop_map(|(place, attribute)| format!("{place}.{attribute}"));
+    let attribute =
+        (place(variables), select(attributes.to_vec())).prop_map(|(place, attribute)| format!("{place}.{attribute}"));
     prop_oneof![
         4 => attribute.clone(),
         2 => select(&["0", "18", "60", "170.5", "330", "root.width / 2"][..]).prop_map(str::to_owned),
@@ -49,7 +133,17 @@ fn number(variables: &'static [&'static str]) -> impl Strategy<Value = String> +
 }
 
 fn condition(variables: &'static [&'static str]) -> impl Strategy<Value = String> {
-    let properties = [" is text", " is line", " is block", " is inline", " in $(.a)", " inside $(.b)", ".visible", ".has-contents", " = null"];
+    let properties = [
+        " is text",
+        " is line",
+        " is block",
+        " is inline",
+        " in $(.a)",
+        " inside $(.b)",
+        ".visible",
+        ".has-contents",
+        " = null",
+    ];
     prop_oneof![
         4 => (number(variables), select(&["<", ">=", "="][..]), number(variables)).prop_map(|(a, sign, b)| format!("{a} {sign} {b}")),
         3 => (place(variables), select(properties.to_vec())).prop_map(|(place, property)| format!("{place}{property}")),
@@ -62,6 +156,7 @@ fn condition(variables: &'static [&'static str]) -> impl Strategy<Value = String
 /// The body of a rule about one or two boxes. It fails only where several conditions meet, which is in few places.
 pub fn assertion() -> impl Strategy<Value = String> {
     select(vec![&["a"][..], &["a", "b"]]).prop_flat_map(|variables| {
-        prop::collection::vec(condition(variables), 2..4).prop_map(|parts| format!("forall {}: not ({})", variables.join(", "), parts.join(" and ")))
+        prop::collection::vec(condition(variables), 2..4)
+            .prop_map(|parts| format!("forall {}: not ({})", variables.join(", "), parts.join(" and ")))
     })
 }

@@ -21,7 +21,8 @@ pub fn site(html: &str, files: Vec<(&'static str, Vec<u8>)>) -> Document {
 }
 
 /// The start of a page without margins, whose characters are 12 px wide on lines 30 px high.
-pub const PLAIN: &str = "<!doctype html><style>body, p { margin: 0 } body { font: 20px/30px 'Liberation Mono' }</style>";
+pub const PLAIN: &str =
+    "<!doctype html><style>body, p { margin: 0 } body { font: 20px/30px 'Liberation Mono' }</style>";
 
 pub fn page(body: &str) -> Document {
     site(&format!("{PLAIN}{body}"), Vec::new())
@@ -38,7 +39,8 @@ pub fn run(document: &Document, rules: &[Rule], options: Options) -> Report {
 
 /// The built-in rule of this name, or else the rule with this body.
 pub fn rule(text: &str) -> Rule {
-    let own = || Rule::parse("test.vl", &format!("rule test: {text}")).unwrap_or_else(|error| panic!("{error}")).remove(0);
+    let own =
+        || Rule::parse("test.vl", &format!("rule test: {text}")).unwrap_or_else(|error| panic!("{error}")).remove(0);
     Rule::built_in().into_iter().find(|rule| rule.name() == text).unwrap_or_else(own)
 }
 
@@ -53,7 +55,11 @@ pub fn result(body: &str, text: &str) -> RuleResult {
 #[track_caller]
 pub fn assert_verdict(body: &str, text: &str, verdict: Verdict) {
     let result = result(body, text);
-    assert_eq!((result.verdict, result.reason.is_some()), (verdict, verdict == Verdict::Unknown), "{body}\n{text}\n{result:#?}");
+    assert_eq!(
+        (result.verdict, result.reason.is_some()),
+        (verdict, verdict == Verdict::Unknown),
+        "{body}\n{text}\n{result:#?}"
+    );
 }
 
 /// Each finding as its selectors and its ranges.

@@ -20,29 +20,47 @@ fn holds(subject: &str, condition: &str) {
 fn edges() {
     holds("b in $(#card)", "b.left[margin] = 0 and b.left = 10 and b.left[padding] = 12 and b.left[content] = 17");
     holds("b in $(#card)", "b.width[content] = 200 and b.width = 214 and b.top[content] = 17");
-    holds("b is window", "b = root and b.left = 0 and 320 <= b.right <= 1920 and b.parent = null and b.first-child in $(html)");
+    holds(
+        "b is window",
+        "b = root and b.left = 0 and 320 <= b.right <= 1920 and b.parent = null and b.first-child in $(html)",
+    );
 }
 
 #[test]
 fn siblings_skip_what_is_out_of_flow() {
-    holds("b in $(#first)", "b.next in $(#last) and b.next.prev = b and b.prev = null and b.parent.last-child = b.next");
+    holds(
+        "b in $(#first)",
+        "b.next in $(#last) and b.next.prev = b and b.prev = null and b.parent.last-child = b.next",
+    );
     holds("b in $(#away)", "b.parent in $(#card) and b.next in $(#last)");
 }
 
 #[test]
 fn hoisted_boxes_stand_where_the_box_tree_has_them() {
-    holds("b in $(#atom)", "b.parent is line and b.parent.last-child = b and b.prev.whitespace and b.ancestor(? in $(p)) in $(#first)");
+    holds(
+        "b in $(#atom)",
+        "b.parent is line and b.parent.last-child = b and b.prev.whitespace and b.ancestor(? in $(p)) in $(#first)",
+    );
 }
 
 #[test]
 fn lines_and_text() {
-    holds("b is text and b.parent in $(b)", "b.characters = 3 and b.font-size = 20 and b.bold and b.anonymous and b.ancestor(? is line).height = 30");
-    holds("b.type = inline", "b in $(b) and b.ancestor(true) = b and b.ancestor(false) = null and b.type != b.parent.type");
+    holds(
+        "b is text and b.parent in $(b)",
+        "b.characters = 3 and b.font-size = 20 and b.bold and b.anonymous and b.ancestor(? is line).height = 30",
+    );
+    holds(
+        "b.type = inline",
+        "b in $(b) and b.ancestor(true) = b and b.ancestor(false) = null and b.type != b.parent.type",
+    );
 }
 
 #[test]
 fn colours() {
-    holds("b in $(#card)", "b.fg = rgb(1, 0, 0.2) and b.bg = color(white) and b.fg.b = 0.2 and gamma(b.fg).b = 0.029 and luminance(b.bg) = 1");
+    holds(
+        "b in $(#card)",
+        "b.fg = rgb(1, 0, 0.2) and b.bg = color(white) and b.fg.b = 0.2 and gamma(b.fg).b = 0.029 and luminance(b.bg) = 1",
+    );
     holds("b is text", "b.bg = transparent and b.ancestor(?.bg != transparent) in $(#card)");
 }
 
@@ -69,7 +87,11 @@ fn the_parent_of_an_atomic_inline_follows_the_line_breaks() {
 
 #[test]
 fn a_selector_finds_boxes_inside_anonymous_blocks() {
-    assert_verdict("<div><p>Block</p>text <span style='float: left'><i>x</i></span></div>", "forall b: not b in $(i)", Violated);
+    assert_verdict(
+        "<div><p>Block</p>text <span style='float: left'><i>x</i></span></div>",
+        "forall b: not b in $(i)",
+        Violated,
+    );
 }
 
 #[test]

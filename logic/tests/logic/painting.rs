@@ -9,7 +9,13 @@ use crate::harness::{PLAIN, assert_verdict, result, rule, run, simple, site};
 
 #[track_caller]
 fn assert_ratio(body: &str, ratio: f64) {
-    assert_verdict(body, &format!("forall t: t.visible-text => abs(t.best-contrast - {ratio}) < 0.04 and t.worst-contrast = t.best-contrast"), Proved);
+    assert_verdict(
+        body,
+        &format!(
+            "forall t: t.visible-text => abs(t.best-contrast - {ratio}) < 0.04 and t.worst-contrast = t.best-contrast"
+        ),
+        Proved,
+    );
     assert_verdict(body, "forall t: not t.visible-text", Violated);
 }
 
@@ -31,7 +37,8 @@ fn the_canvas_lies_under_everything() {
 
 #[test]
 fn paint_order_decides_what_is_behind() {
-    let cover = |style| format!("<p>x</p><div style='height: 30px; margin-top: -30px; background: #767676; {style}'></div>");
+    let cover =
+        |style| format!("<p>x</p><div style='height: 30px; margin-top: -30px; background: #767676; {style}'></div>");
     assert_ratio(&cover(""), 4.62);
     assert_ratio(&cover("position: relative"), 21.0);
     assert_ratio(&cover("position: relative; z-index: -1"), 4.62);

@@ -15,10 +15,15 @@ fn each_rule_proves_one_page_and_refutes_another() {
         if rule.missing_parameters().next().is_some() {
             rule.set("selector", ".subject").unwrap();
         }
-        assert!(rule.summary().ends_with('.') && rule.file_text().contains("Guideline:"), "{} is documented", rule.name());
+        assert!(
+            rule.summary().ends_with('.') && rule.file_text().contains("Guideline:"),
+            "{} is documented",
+            rule.name()
+        );
         for verdict in [Verdict::Proved, Verdict::Violated] {
             let html = std::fs::read_to_string(folder.join(rule.name()).join(format!("{verdict}.html"))).unwrap();
-            let result = run(&site(&html, Vec::new()), std::slice::from_ref(&rule), Options::default()).results.remove(0);
+            let result =
+                run(&site(&html, Vec::new()), std::slice::from_ref(&rule), Options::default()).results.remove(0);
             assert_eq!((result.verdict, &result.reason), (verdict, &None), "{result:#?}");
         }
     }
@@ -29,7 +34,10 @@ fn only_what_makes_the_window_scroll_counts() {
     let wide = "width: 500px; height: 10px";
     for (body, verdict) in [
         (format!("<div style='{wide}; visibility: hidden'></div>"), Verdict::Violated),
-        (format!("<div style='overflow: hidden; height: 10px'><div style='{wide}; position: absolute'></div></div>"), Verdict::Violated),
+        (
+            format!("<div style='overflow: hidden; height: 10px'><div style='{wide}; position: absolute'></div></div>"),
+            Verdict::Violated,
+        ),
         (format!("<html dir=rtl><div style='{wide}'></div>"), Verdict::Violated),
         (format!("<div style='{wide}; position: fixed'></div>"), Verdict::Proved),
         (format!("<div style='{wide}; margin-left: -300px'></div>"), Verdict::Proved),
@@ -45,7 +53,8 @@ fn only_what_makes_the_window_scroll_counts() {
 #[test]
 fn a_fault_that_needs_a_scrollbar_says_so() {
     let body = "<div style='width: 100vw; height: 600px'></div>";
-    let found = result_with(body, "no-horizontal-scroll", Options { scrollbars: vec![0, 15], ..simple() }).violations.remove(0);
+    let found =
+        result_with(body, "no-horizontal-scroll", Options { scrollbars: vec![0, 15], ..simple() }).violations.remove(0);
     assert_eq!((found.needs_scrollbar, found.at.scrollbar, found.amount), (true, 15, Some(15.0)));
     assert!(found.at.height < 600.0);
 }
@@ -53,7 +62,15 @@ fn a_fault_that_needs_a_scrollbar_says_so() {
 #[test]
 fn a_fault_only_in_windows_narrow_for_the_font_is_advice() {
     let options = || Options { font_size: 16..=32, ..simple() };
-    let level = |width| result_with(&format!("<div style='font-size: 1rem; width: {width}em'>x</div>"), "no-horizontal-scroll", options()).violations[0].level;
+    let level = |width| {
+        result_with(
+            &format!("<div style='font-size: 1rem; width: {width}em'>x</div>"),
+            "no-horizontal-scroll",
+            options(),
+        )
+        .violations[0]
+            .level
+    };
     assert_eq!((level(19), level(21)), (Level::Advice, Level::Failure));
 }
 

@@ -30,14 +30,23 @@ fn hidden_text_is_not_seen() {
 
 #[test]
 fn text_that_can_be_scrolled_to_is_seen() {
-    for style in ["margin-top: 5000px", "margin-left: 5000px", "height: 20px; overflow: auto", "clip: rect(0, 0, 0, 0)"] {
-        assert_verdict(&format!("<div style='{style}'><p style='padding-top: 500px'>Text</p></div>"), NOTHING_IS_SEEN, Violated);
+    for style in ["margin-top: 5000px", "margin-left: 5000px", "height: 20px; overflow: auto", "clip: rect(0, 0, 0, 0)"]
+    {
+        assert_verdict(
+            &format!("<div style='{style}'><p style='padding-top: 500px'>Text</p></div>"),
+            NOTHING_IS_SEEN,
+            Violated,
+        );
     }
 }
 
 #[test]
 fn overflow_does_not_clip_a_box_that_is_placed_from_further_out() {
-    let body = |position| format!("<div style='height: 0; overflow: hidden; position: {position}'><p style='position: absolute'>Text</p></div>");
+    let body = |position| {
+        format!(
+            "<div style='height: 0; overflow: hidden; position: {position}'><p style='position: absolute'>Text</p></div>"
+        )
+    };
     assert_verdict(&body("static"), NOTHING_IS_SEEN, Violated);
     assert_verdict(&body("relative"), NOTHING_IS_SEEN, Proved);
 }
@@ -55,7 +64,8 @@ fn overlap_is_between_glyphs() {
 fn a_sliding_glyph_overlaps_one_glyph_after_another() {
     let body = "<p id=a style='height: 0; margin-left: 400px; white-space: pre'>H         H</p><p id=b style='text-align: right'>H</p>";
     let result = result(body, "overlapping-text");
-    let middles: Vec<_> = result.violations[0].ranges.iter().map(|range| (range.ends().iter().sum::<f64>() / 2.0).round()).collect();
+    let middles: Vec<_> =
+        result.violations[0].ranges.iter().map(|range| (range.ends().iter().sum::<f64>() / 2.0).round()).collect();
     assert_eq!(middles, [412.0, 532.0], "{:?}", described(&result));
 }
 
@@ -70,6 +80,10 @@ fn text_that_is_cut_off_or_covered_overlaps_nothing() {
         ("", "background: #fff8; position: relative", Violated),
         ("position: relative; z-index: 1", "background: white; position: relative", Violated),
     ] {
-        assert_verdict(&format!("<p style='height: 30px; {first}'>One<br>Two</p><p style='{second}'>Two</p>"), "overlapping-text", verdict);
+        assert_verdict(
+            &format!("<p style='height: 30px; {first}'>One<br>Two</p><p style='{second}'>Two</p>"),
+            "overlapping-text",
+            verdict,
+        );
     }
 }

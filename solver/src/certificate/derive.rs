@@ -14,9 +14,9 @@ use crate::{Interrupted, Limits, Options, Rational, Stats};
 impl Certificate {
     /// A certificate that the assertions cannot hold together, or `None` if they can.
     pub fn derive(circuit: &Circuit, assertions: &[Wire], limits: &Limits) -> Result<Option<Self>, Interrupted> {
-        // Propagation through equations is not logged, nor are the bounds of dropped columns.
+        // Probing, propagation through equations and the bounds of dropped columns are not logged.
         let (options, mut stats) =
-            (Options { propagation_width: 0, drop_fixed: false, ..Options::default() }, Stats::default());
+            (Options { probing: 0, propagation_width: 0, drop_fixed: false, ..Options::default() }, Stats::default());
         let mut cx = Context::new(&options, limits, &mut stats);
         if let Some(mut cells) = Cells::new(circuit, assertions) {
             cells.covers = Some(Vec::new());

@@ -4,6 +4,7 @@ mod analyze;
 mod branching;
 mod clauses;
 mod literal;
+mod probe;
 mod reduce;
 mod restart;
 mod trail;
@@ -33,6 +34,9 @@ pub trait Theory {
 
     /// The value of `atom` that would cost the theory least, if it has a view.
     fn phase(&self, atom: Atom) -> Option<bool>;
+
+    /// The strongest other literal that `lit` implies by itself.
+    fn next_weaker(&self, lit: Lit) -> Option<Lit>;
 
     /// Roughly how many bytes the theory holds.
     fn footprint(&self) -> usize;
@@ -72,6 +76,8 @@ pub struct Sat {
     reductions: reduce::Schedule,
     /// Whether the clauses are unsatisfiable whatever is assumed.
     refuted: bool,
+    /// How many atoms have been probed.
+    probed: usize,
     conflict: Vec<Lit>,
     marks: Vec<analyze::Mark>,
     marked: Vec<Atom>,
@@ -91,6 +97,7 @@ impl Sat {
             restarts: restart::Schedule::new(),
             reductions: reduce::Schedule::default(),
             refuted: false,
+            probed: 0,
             conflict: Vec::new(),
             marks: Vec::new(),
             marked: Vec::new(),
@@ -152,6 +159,7 @@ impl Sat {
         cx: &mut Context,
     ) -> Result<Outcome, Interrupted> {
         self.backtrack(0, theory);
+        self.probe(theory, cx);
         let mut steps = 0;
         while !self.refuted {
             if steps == 0 {

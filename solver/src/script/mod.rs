@@ -4,6 +4,7 @@ mod elaborate;
 mod operators;
 mod query;
 mod read;
+mod recorded;
 mod report;
 pub(crate) mod write;
 
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 use elaborate::{Signature, Symbol};
 use query::{Answer, Doubt, Objective, Query};
 use read::{Fault, Members, Reader, Sexp};
+pub use recorded::{Uncertified, certify};
 
 use crate::circuit::{Circuit, Wire};
 use crate::{BranchingFactory, Limits, Options, Stats};

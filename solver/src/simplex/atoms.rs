@@ -44,7 +44,7 @@ impl Simplex {
         let mut value = Delta::default();
         sum.iter().for_each(|(unknown, coefficient)| value.add_scaled(coefficient, self.value(*unknown)));
         self.values[slack.index()] = value;
-        self.tableau.add_row(slack, &sum);
+        self.definitions.define(slack, &sum);
         self.equations.add(slack, &sum);
         self.slacks.insert(sum, slack);
         slack

@@ -5,6 +5,7 @@
 mod atoms;
 mod bounds;
 mod delta;
+mod dormant;
 mod propagate;
 mod repair;
 mod retire;
@@ -47,6 +48,7 @@ pub struct Simplex {
     ladders: Vec<Vec<(Delta, Lit)>>,
     /// By atom.
     meanings: Vec<Option<atoms::Meaning>>,
+    definitions: dormant::Definitions,
     equations: propagate::Equations,
     /// How much of the trail has become bounds.
     known: usize,
@@ -62,6 +64,7 @@ impl Simplex {
         self.bounds.add_unknown();
         self.suspects.add_unknown();
         self.equations.add_unknown();
+        self.definitions.add_unknown();
         self.ladders.push(Vec::new());
         self.values.push(Delta { real: value, delta: Rational::ZERO });
         Unknown(self.values.len() as u32 - 1)
@@ -106,9 +109,9 @@ impl Simplex {
             }
         }
         if side.exceeds(self.value(unknown), &limit) {
-            match self.tableau.row_of(unknown) {
-                Some(_) => self.suspects.insert(unknown),
-                None => self.shift(unknown, &limit.minus(self.value(unknown))),
+            match self.definitions.is_dormant(unknown) || self.tableau.row_of(unknown).is_some() {
+                true => self.suspects.insert(unknown),
+                false => self.shift(unknown, &limit.minus(self.value(unknown))),
             }
         }
         self.bounds.push(unknown, side, limit, lit, self.known);
@@ -120,6 +123,9 @@ impl Simplex {
 impl Theory for Simplex {
     fn propagate(&mut self, trail: &mut Trail, conflict: &mut Vec<Lit>, cx: &mut Context) -> Result<bool, Interrupted> {
         let before = trail.lits.len();
+        if !cx.options.lazy_rows {
+            self.wake_all(cx.options.drop_fixed);
+        }
         let at_root = trail.level() == 0;
         if at_root {
             self.lasting = before;
@@ -146,6 +152,12 @@ impl Theory for Simplex {
     fn backtrack(&mut self, len: usize) {
         self.known = self.known.min(len);
         self.bounds.backtrack(len);
+    }
+
+    fn next_weaker(&self, lit: Lit) -> Option<Lit> {
+        let meaning = self.meaning(lit.atom())?;
+        let (side, limit) = meaning.bound(lit.is_positive());
+        self.implied_by(meaning.unknown, side, &limit).find(|&implied| implied != lit)
     }
 
     fn footprint(&self) -> usize {

@@ -1,7 +1,7 @@
 //! The feasibility check: pivots until every basic variable is within its bounds, or a row shows that none can be.
 
 use super::tableau::Entry;
-use super::{Delta, Side, Simplex, Unknown};
+use super::{Side, Simplex, Unknown};
 use crate::Leaving;
 use crate::limits::{Context, Interrupted};
 use crate::sat::{Inference, Lit};
@@ -13,12 +13,17 @@ impl Simplex {
     /// Returns false if the bounds are infeasible, with a Farkas explanation in `conflict`.
     pub(super) fn repair(&mut self, conflict: &mut Vec<Lit>, cx: &mut Context) -> Result<bool, Interrupted> {
         let bland_from = cx.stats.pivots + u64::from(cx.options.bland_after);
+        let first_from = cx.stats.pivots + u64::from(cx.options.first_after);
         loop {
             let bland = cx.stats.pivots >= bland_from;
-            let Some((basic, side)) = self.choose_leaving(if bland { Leaving::First } else { cx.options.leaving })
-            else {
+            let Some((basic, side)) = self.choose_leaving(if bland || cx.stats.pivots >= first_from {
+                Leaving::First
+            } else {
+                cx.options.leaving
+            }) else {
                 return Ok(true);
             };
+            self.wake(basic, cx.options.drop_fixed);
             let violated = self.bounds.get(basic, side).expect("the bound is violated");
             let entries = &self.tableau.row_of(basic).expect("only basic variables violate bounds").entries;
             // The bound of an entry that stops it from moving the basic variable back.
@@ -35,16 +40,19 @@ impl Simplex {
                     let weights = entries.iter().map(|entry| entry.coefficient.abs()).chain([crate::Rational::ONE]);
                     log.push(Inference::Farkas(conflict.iter().copied().zip(weights).collect()));
                 }
+                if cx.options.lazy_rows && self.definitions.is_slack(basic) {
+                    self.lull(basic);
+                }
                 return Ok(false);
             };
             let step = violated.limit.minus(self.value(basic)).scaled(&entering.coefficient.recip());
             let entering = entering.unknown;
             self.shift(entering, &step);
             self.tableau.pivot(basic, entering, cx.options.drop_fixed && self.is_fixed(basic));
-            if cx.options.drop_free && self.ladders[entering.index()].is_empty() {
+            if cx.options.lazy_rows && self.definitions.is_slack(entering) {
+                self.lull(entering);
+            } else if !cx.options.lazy_rows && cx.options.drop_free && self.ladders[entering.index()].is_empty() {
                 self.retire(entering);
-            } else {
-                self.suspects.insert(entering);
             }
             cx.stats.pivots += 1;
             if cx.stats.pivots.is_multiple_of(POLL_INTERVAL) {
@@ -68,7 +76,6 @@ impl Simplex {
         let mut suspects = std::mem::take(&mut self.suspects);
         suspects.retain(|unknown| self.violated_side(unknown).is_some());
         self.suspects = suspects;
-        let length = |unknown| self.tableau.row_of(unknown).map(|row| row.entries.len());
         let excess = |unknown| {
             let bound = self.violated_side(unknown).and_then(|side| self.bounds.get(unknown, side));
             bound.map(|bound| (self.value(unknown).real.to_f64() - bound.limit.real.to_f64()).abs().to_bits())
@@ -76,18 +83,9 @@ impl Simplex {
         let suspects = self.suspects.iter();
         let leaving = match rule {
             Leaving::First => suspects.min(),
-            Leaving::Shortest => suspects.min_by_key(|&unknown| (length(unknown), unknown)),
+            Leaving::Shortest => suspects.min_by_key(|&unknown| (self.row_length(unknown), unknown)),
             Leaving::Furthest => suspects.max_by_key(|&unknown| (excess(unknown), unknown)),
         }?;
         Some((leaving, self.violated_side(leaving)?))
-    }
-
-    /// Moves a non-basic variable by `step`, and the basic variables with it.
-    pub(super) fn shift(&mut self, unknown: Unknown, step: &Delta) {
-        self.values[unknown.index()].add_scaled(&crate::Rational::ONE, step);
-        for (basic, coefficient) in self.tableau.column(unknown) {
-            self.values[basic.index()].add_scaled(coefficient, step);
-            self.suspects.insert(basic);
-        }
     }
 }

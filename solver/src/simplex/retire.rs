@@ -18,7 +18,8 @@ impl Simplex {
 
     /// Takes out the row of a basic variable without atoms, which can never cause a pivot or a conflict.
     pub(super) fn retire(&mut self, basic: Unknown) {
-        let sum = self.tableau.remove_row(basic);
+        let sum = self.tableau.row_of(basic).expect("the variable is basic").sum();
+        self.tableau.remove_row(basic);
         let offset = self.value(basic).minus(&total(&self.values, Delta::default(), &sum));
         self.retired.push(Retired { basic, offset, sum });
     }

@@ -18,7 +18,7 @@ pub struct Row {
 }
 
 impl Row {
-    fn sum(&self) -> Sum {
+    pub fn sum(&self) -> Sum {
         self.entries.iter().map(|entry| (entry.unknown, entry.coefficient.clone())).collect()
     }
 }
@@ -34,6 +34,7 @@ struct Occurrence {
 #[derive(Default)]
 pub struct Tableau {
     rows: Vec<Row>,
+    vacant: Vec<RowId>,
     columns: Vec<Vec<Occurrence>>,
     row_of: Vec<Option<RowId>>,
     /// By unknown: its slot in the sum that is being added to rows.
@@ -69,8 +70,11 @@ impl Tableau {
 
     /// Adds the row `basic = sum`, for a variable that occurs nowhere yet.
     pub fn add_row(&mut self, basic: Unknown, sum: &[(Unknown, Rational)]) {
-        let id = RowId(self.rows.len() as u32);
-        self.rows.push(Row { basic, entries: Vec::with_capacity(sum.len()) });
+        let id = self.vacant.pop().unwrap_or_else(|| {
+            self.rows.push(Row { basic, entries: Vec::with_capacity(sum.len()) });
+            RowId(self.rows.len() as u32 - 1)
+        });
+        self.rows[id.0 as usize].basic = basic;
         let (direct, indirect): (Sum, Sum) =
             sum.iter().cloned().partition(|(unknown, _)| self.row_of(*unknown).is_none());
         direct.into_iter().for_each(|(unknown, coefficient)| self.push_entry(id, unknown, coefficient));
@@ -81,12 +85,11 @@ impl Tableau {
         self.row_of[basic.index()] = Some(id);
     }
 
-    /// Empties the row of a basic variable, and returns what it held.
-    pub fn remove_row(&mut self, basic: Unknown) -> Sum {
+    /// Empties the row of a basic variable.
+    pub fn remove_row(&mut self, basic: Unknown) {
         let id = self.row_of[basic.index()].take().expect("the variable is basic");
-        let sum = self.rows[id.0 as usize].sum();
-        (0..sum.len()).rev().for_each(|slot| _ = self.remove_entry(id, slot));
-        sum
+        (0..self.rows[id.0 as usize].entries.len()).rev().for_each(|slot| _ = self.remove_entry(id, slot));
+        self.vacant.push(id);
     }
 
     /// Swaps a basic variable with a non-basic one of its row. One that will never move again gets no column.

@@ -45,3 +45,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn only_a_true_status_is_certified() {
+    let terms = Terms::new();
+    let [x, y] = ["x", "y"].map(|name| terms.var(terms.declare(name, Interval::closed(0.into(), 9.into()))));
+    for (condition, satisfiable) in [(x.max(y).lt(x + y), true), (x.max(y).lt(x.min(y)), false)] {
+        for claimed in [false, true] {
+            let outcome = boxproof_solver::certify(&to_smtlib(&terms, condition, Some(claimed)), &Default::default());
+            assert_eq!(outcome.is_ok(), claimed == satisfiable);
+        }
+    }
+}

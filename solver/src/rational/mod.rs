@@ -1,5 +1,8 @@
 //! Exact fractions that are two machine words until they overflow.
 
+mod big;
+
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroI64;
@@ -117,16 +120,16 @@ impl Rational {
     }
 
     #[cold]
-    fn to_big(&self) -> BigRational {
+    fn to_big(&self) -> Cow<'_, BigRational> {
         match &self.0 {
-            Repr::Small(num, den) => BigRational::new_raw((*num).into(), den.get().into()),
-            Repr::Big(big) => (**big).clone(),
+            Repr::Small(num, den) => Cow::Owned(BigRational::new_raw((*num).into(), den.get().into())),
+            Repr::Big(big) => Cow::Borrowed(big),
         }
     }
 
     #[cold]
-    fn through_big(&self, other: &Self, operation: fn(BigRational, BigRational) -> BigRational) -> Self {
-        Self::from_big(operation(self.to_big(), other.to_big()))
+    fn through_big(&self, other: &Self, operation: fn(&BigRational, &BigRational) -> BigRational) -> Self {
+        Self::from_big(operation(&self.to_big(), &other.to_big()))
     }
 
     #[cold]
@@ -276,7 +279,9 @@ impl Rational {
             if below == den {
                 return Some((num.checked_add(product)?, den));
             }
-            Some((num.checked_mul(below)?.checked_add(product.checked_mul(den)?)?, den.checked_mul(below)?))
+            // With a long denominator, one gcd costs more than several short ones.
+            let both = den.checked_mul(below).filter(|&both| both < 1 << 24)?;
+            Some((num.checked_mul(below)?.checked_add(product.checked_mul(den)?)?, both))
         };
         *self = unreduced().map_or_else(|| self.plus(&a.times(b)), |(num, den)| Self::new(num, den));
     }
@@ -284,7 +289,7 @@ impl Rational {
     #[inline]
     fn plus(&self, other: &Self) -> Self {
         let (Some((a, b)), Some((c, d))) = (self.small(), other.small()) else {
-            return self.through_big(other, |a, b| a + b);
+            return self.through_big(other, big::sum);
         };
         let (a, b, c, d) = (i128::from(a), i128::from(b), i128::from(c), i128::from(d));
         if b == 1 || d == 1 {
@@ -292,14 +297,21 @@ impl Rational {
         } else if b == d {
             Self::from_i128(a + c, b)
         } else {
-            Self::from_i128(a * d + c * b, b * d)
+            // Only a factor that the denominators share can cancel, so every gcd is of words.
+            let common = gcd(b as u64, d as u64);
+            let (b_rest, d_rest) = (i128::from(b as u64 / common), i128::from(d as u64 / common));
+            let num = a * d_rest + c * b_rest;
+            match if common == 1 { 1 } else { gcd((num.unsigned_abs() % u128::from(common)) as u64, common) } {
+                1 => Self::from_reduced(num, b_rest * d),
+                excess => Self::from_reduced(num / i128::from(excess), b_rest * i128::from(d as u64 / excess)),
+            }
         }
     }
 
     #[inline]
     fn times(&self, other: &Self) -> Self {
         let (Some((a, b)), Some((c, d))) = (self.small(), other.small()) else {
-            return self.through_big(other, |a, b| a * b);
+            return self.through_big(other, big::product);
         };
         if b == 1 && d == 1 {
             return Self::from_reduced(i128::from(a) * i128::from(c), 1);
@@ -361,7 +373,7 @@ impl Neg for &Rational {
     fn neg(self) -> Rational {
         match self.0 {
             Repr::Small(num, den) => Rational(Repr::Small(-num, den)),
-            Repr::Big(_) => Rational::from_big(-self.to_big()),
+            Repr::Big(_) => Rational::from_big(-&*self.to_big()),
         }
     }
 }
