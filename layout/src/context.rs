@@ -35,7 +35,7 @@ pub(crate) struct Context<'t> {
     pub tables: Cache<BoxId, Rc<TableMeasures<'t>>>,
     pub table_borders: Cache<BoxId, Rc<CollapsedBorders<'t>>>,
     /// The most registers that an exclusion zone has needed.
-    pub float_registers: std::cell::Cell<usize>,
+    pub float_registers: std::cell::Cell<[usize; 2]>,
     doubts: RefCell<Vec<Arc<str>>>,
 }
 

@@ -85,13 +85,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let checker = Checker::new(Program::compile(&arguments.selection.rules()?)?, options(arguments))?;
     let pages = arguments.pages.iter().map(|argument| Page::named(argument).expanded());
     let pages: Vec<_> = pages.collect::<anyhow::Result<Vec<_>>>()?.into_iter().flatten().collect();
-    let checked = checker.check_each(&pages, |page, check| match arguments.browser.open(page) {
-        Ok(document) => Checked {
-            page: page.to_string(),
-            report: certified(check(&document), arguments).map_err(|error| format!("{page}: {error}")),
-            warnings: document.warnings(),
-        },
-        Err(error) => Checked { page: page.to_string(), report: Err(format!("{error:#}")), warnings: Vec::new() },
+    let variants = arguments.browser.variants();
+    let visits: Vec<_> = pages.iter().flat_map(|page| variants.iter().map(move |variant| (page, variant))).collect();
+    let checked = checker.check_each(&visits, |(page, (label, browser)), check| {
+        let name = format!("{page}{label}");
+        match browser.open(page) {
+            Ok(document) => {
+                let report = certified(check(&document), arguments).map_err(|error| format!("{name}: {error}"));
+                Checked { page: name, report, warnings: document.warnings() }
+            }
+            Err(error) => Checked { page: name, report: Err(format!("{error:#}")), warnings: Vec::new() },
+        }
     });
     for Checked { page, report, warnings } in &checked {
         warnings.iter().for_each(|warning| complain("warning", &format!("{page}: {warning}")));

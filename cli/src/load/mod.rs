@@ -3,6 +3,8 @@
 #[cfg(feature = "http")]
 mod http;
 
+mod media;
+
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use boxproof_text::Installed;
 const MOST_BYTES: u64 = (64 << 20) + 1;
 
 /// The flags that say how pages are loaded.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Browser {
     /// Use the fonts in this folder in place of the installed ones
     #[arg(long, value_name = "DIR")]
@@ -27,6 +29,12 @@ pub struct Browser {
     /// Let local pages download the style sheets, fonts and images that they link to
     #[arg(long)]
     pub network: bool,
+    /// A discrete media feature, such as prefers-color-scheme=dark; `check` takes `any` for each value in turn
+    #[arg(long, value_name = "NAME=VALUE", value_parser = media::feature)]
+    pub media: Vec<(String, String)>,
+    /// Put the elements that a selector matches into its last state, such as 'nav li:hover'
+    #[arg(long, value_name = "SELECTOR:STATE")]
+    pub state: Vec<String>,
 }
 
 fn screen(text: &str) -> Result<(f32, f32), &'static str> {
@@ -42,7 +50,7 @@ impl Browser {
             ensure!(folder.is_dir(), "--fonts: {} is not a folder", folder.display());
         }
         let fonts = self.fonts.clone().map_or(Installed::System, Installed::Directory);
-        Ok(Environment { screen: self.screen, fonts, ..Environment::default() })
+        Ok(Environment { screen: self.screen, fonts, features: self.media.clone(), states: self.state.clone() })
     }
 
     /// Loads a page with its style sheets.

@@ -6,3 +6,4 @@ mod inspect;
 mod remote;
 mod sandbox;
 mod smt;
+mod states;

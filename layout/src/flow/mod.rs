@@ -30,7 +30,7 @@ impl<'t> Context<'t> {
         let mut floats = Floats::default();
         let (mut content, tail) = self.layout_flow(container, Offset::default(), &mut floats, Cond::FALSE);
         content.height = (content.height + tail.margins.collapsed()).non_negative();
-        self.float_registers.set(self.float_registers.get().max(floats.registers));
+        self.float_registers.update(|most| [0, 1].map(|side| most[side].max(floats.registers[side])));
         if let Some(lowest) = floats.clearance(boxproof_style::Clear::Both) {
             content.height = content.height.max(lowest);
         }

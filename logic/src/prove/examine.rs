@@ -116,6 +116,10 @@ impl Page<'_> {
         }
         let goal = if self.options.pruning { Goal::Cover } else { Goal::Exhaust };
         for (when, rendering) in Rendering::with_scrollbars(&stage.tree, &arena, window, &self.options.scrollbars) {
+            if let Err(error) = rendering.check_floats() {
+                outcome.reasons.extend(claims.iter().map(|&claim| (claim, error.to_string())));
+                continue;
+            }
             let (scene, occurs) = (Scene::new(stage, &rendering, &bump), in_cell & when);
             let scrollbar = rendering.lengths().window.scrollbar;
             for &claim in &claims {

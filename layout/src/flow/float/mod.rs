@@ -137,7 +137,7 @@ pub(crate) struct Floats<'t> {
     /// Whether a float on each side lies among margins that are still collapsing with those above it.
     pub adjoining: [Cond<'t>; 2],
     /// The most registers that the zone has needed.
-    pub registers: usize,
+    pub registers: [usize; 2],
 }
 
 impl Default for Floats<'_> {
@@ -147,7 +147,7 @@ impl Default for Floats<'_> {
             placed: Vec::new(),
             passed: None,
             adjoining: [Cond::FALSE; 2],
-            registers: 0,
+            registers: [0; 2],
         }
     }
 }
@@ -165,7 +165,7 @@ impl<'t> Floats<'t> {
         let placed = self.placer.add(float, origin, at);
         self.placed.push((placed, self.clearance(Clear::Both).unwrap_or(placed.bottom)));
         self.adjoining[float.side as usize] |= at_top;
-        self.registers = self.registers.max(self.placer.zone.registers());
+        self.registers = self.placer.zone.registers(self.registers);
     }
 
     /// The floats that may be in the way at or below `origin` in a container of width `room`, seen from there.

@@ -5,7 +5,6 @@
 //! that the earlier floats exclude, and no earlier float starts below the floor. That is true of an empty zone, and
 //! adding a float keeps it true; given it, the place found for a float obeys the nine rules.
 
-use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use boxproof_solver::{Cond, Interval, Real, Terms};
@@ -13,56 +12,65 @@ use boxproof_solver::{Cond, Interval, Real, Terms};
 use super::zone::{Corner, ExclusionZone, Request, Side, Spot};
 use crate::lengths::TOLERANCE;
 
-/// A claim about floats that the solver has refuted.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FloatProofError {
-    /// The registers per side.
-    pub registers: usize,
-    /// What does not hold.
-    pub claim: &'static str,
+/// Why the float encoding is not known to be right.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FloatProofError {
+    /// The solver has refuted a claim.
+    #[error("the float encoding with {} left and {} right registers breaks this claim: {claim}", registers[0], registers[1])]
+    Refuted {
+        /// On the left and on the right.
+        registers: [usize; 2],
+        /// What does not hold.
+        claim: &'static str,
+    },
+    /// The proof would take too long.
+    #[error("{} left and {} right floats may be beside each other, which is more than the float proof covers", .0[0], .0[1])]
+    TooMany([usize; 2]),
 }
-
-impl fmt::Display for FloatProofError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "the float encoding with {} registers breaks this claim: {}", self.registers, self.claim)
-    }
-}
-
-impl std::error::Error for FloatProofError {}
 
 /// Proves the float rules for a zone with `registers` on each side, and returns the claims that were proved. A zone
 /// with fewer is the special case in which the others end at the floor.
 pub fn prove_float_rules(registers: usize) -> Result<Vec<&'static str>, FloatProofError> {
-    prove(registers, |zone, request| zone.place(request), |zone, side, top, corner| zone.add(side, top, corner))
+    prove([registers; 2], PLACE, ADD)
 }
 
 /// The tests prove the float rules for every number of registers up to this.
 pub const TESTED_REGISTERS: usize = 10;
 
-/// Runs the proof unless it is known to hold for so many registers.
-pub(crate) fn ensure_proved(registers: usize) -> Result<(), FloatProofError> {
-    static PROVED: Mutex<usize> = Mutex::new(TESTED_REGISTERS);
-    if registers > TESTED_REGISTERS {
-        let mut proved = PROVED.lock().unwrap_or_else(PoisonError::into_inner);
-        if registers > *proved {
-            prove_float_rules(registers)?;
-            *proved = registers;
-        }
+/// The proof takes seconds when the two sides have this many pairs of registers, counting the wall as one.
+const MOST_PAIRS: usize = 200;
+
+/// Runs the proof unless it is known to hold for so many registers on the left and on the right.
+pub(crate) fn ensure_proved(registers: [usize; 2]) -> Result<(), FloatProofError> {
+    static PROVED: Mutex<Vec<[usize; 2]>> = Mutex::new(Vec::new());
+    let covers = |proved: &[usize; 2]| registers[0] <= proved[0] && registers[1] <= proved[1];
+    if covers(&[TESTED_REGISTERS; 2]) {
+        return Ok(());
+    } else if (registers[0] + 1) * (registers[1] + 1) > MOST_PAIRS {
+        return Err(FloatProofError::TooMany(registers));
+    }
+    let mut proved = PROVED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !proved.iter().any(covers) {
+        prove(registers, PLACE, ADD)?;
+        proved.push(registers);
     }
     Ok(())
 }
 
+const PLACE: Place = |zone, request| zone.place(request);
+const ADD: Add = |zone, side, top, corner| zone.add(side, top, corner);
+
 type Place = for<'t> fn(&ExclusionZone<'t>, &Request<'t>) -> Spot<'t>;
 type Add = for<'t> fn(&mut ExclusionZone<'t>, Side, Real<'t>, Corner<'t>);
 
-fn prove(registers: usize, place: Place, add: Add) -> Result<Vec<&'static str>, FloatProofError> {
+fn prove(registers: [usize; 2], place: Place, add: Add) -> Result<Vec<&'static str>, FloatProofError> {
     let mut proved = Vec::new();
     for side in [Side::Left, Side::Right] {
         let terms = Terms::new();
         proved.clear();
         for (claim, holds) in claims(&terms, registers, side, place, add) {
             if terms.is_satisfiable(!holds) {
-                return Err(FloatProofError { registers, claim });
+                return Err(FloatProofError::Refuted { registers, claim });
             }
             proved.push(claim);
         }
@@ -74,12 +82,18 @@ fn excludes<'t>(corners: &[Corner<'t>], x: Real<'t>, y: Real<'t>) -> Cond<'t> {
     Cond::any(corners.iter().map(|corner| x.lt(corner.edge) & y.lt(corner.bottom)))
 }
 
-fn claims<'t>(terms: &'t Terms, registers: usize, side: Side, place: Place, add: Add) -> Vec<(&'static str, Cond<'t>)> {
+fn claims<'t>(
+    terms: &'t Terms,
+    registers: [usize; 2],
+    side: Side,
+    place: Place,
+    add: Add,
+) -> Vec<(&'static str, Cond<'t>)> {
     let any = |name: &str| terms.var(terms.declare(name, Interval::ALL));
     let implies = |premise: Cond<'t>, conclusion: Cond<'t>| !premise | conclusion;
-    let corners = || (0..registers).map(|_| Corner { edge: any("edge"), bottom: any("bottom") }).collect();
+    let corners = |count| (0..count).map(|_| Corner { edge: any("edge"), bottom: any("bottom") }).collect();
     let floor = any("floor");
-    let zone = ExclusionZone { floor: Some(floor), corners: [corners(), corners()] };
+    let zone = ExclusionZone { floor: Some(floor), corners: registers.map(corners) };
     let (own, facing) = (side as usize, side.other() as usize);
     let request = Request { side, width: any("width"), walls: [any("left"), any("right")], ceiling: any("ceiling") };
     let Request { width, walls, ceiling, .. } = request;
@@ -137,8 +151,8 @@ mod tests {
             zone.corners[request.side.other() as usize].clear();
             zone.place(request)
         };
-        let error = prove(2, one_sided, |zone, side, top, corner| zone.add(side, top, corner)).unwrap_err();
-        assert!(error.claim.starts_with("rule 3"), "{error}");
+        let error = prove([2; 2], one_sided, ADD).unwrap_err();
+        assert!(error.to_string().contains("rule 3"), "{error}");
     }
 
     #[test]
@@ -147,7 +161,13 @@ mod tests {
             zone.add(side, top, corner);
             zone.corners[side as usize].truncate(2);
         };
-        let error = prove(2, |zone, request| zone.place(request), forgetful).unwrap_err();
-        assert_eq!(error.claim, "step: the zone excludes what the floats exclude");
+        let error = prove([2; 2], PLACE, forgetful).unwrap_err();
+        assert!(error.to_string().ends_with("step: the zone excludes what the floats exclude"), "{error}");
+    }
+
+    #[test]
+    fn more_registers_are_proved_on_demand_up_to_a_limit() {
+        assert_eq!(ensure_proved([30, 0]), Ok(()));
+        assert_eq!(ensure_proved([30, 30]), Err(FloatProofError::TooMany([30, 30])));
     }
 }

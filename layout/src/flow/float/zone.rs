@@ -116,8 +116,8 @@ impl<'t> ExclusionZone<'t> {
         self.corners.iter_mut().for_each(|corners| corners.retain(|corner| !corner.bottom.le(top).is_true()));
     }
 
-    /// The most registers that a side has in use.
-    pub fn registers(&self) -> usize {
-        self.corners[0].len().max(self.corners[1].len())
+    /// The most registers on each side, between this zone and `so_far`.
+    pub fn registers(&self, so_far: [usize; 2]) -> [usize; 2] {
+        [0, 1].map(|side| so_far[side].max(self.corners[side].len()))
     }
 }
