@@ -10,6 +10,9 @@ use crate::context::Context;
 use crate::fragment::{Alternative, Child, Fragment, Frame, Kind, Offset, Rect, Text};
 use crate::lengths::ratio;
 
+/// Each level multiplies the denominators of all the terms inside.
+const MOST_NESTED: usize = 8;
+
 /// `x' = a·x + c·y` and `y' = b·x + d·y`, as `[a, b, c, d]`.
 struct Matrix([Rational; 4]);
 
@@ -76,6 +79,12 @@ impl<'t> Context<'t> {
         }
         if linear == Matrix::IDENTITY {
             return (shift, fragment);
+        }
+        let is_turned =
+            |id: &crate::tree::BoxId| self.style(*id).transforms().any(|step| matches!(step, Transform::Linear(_)));
+        if self.tree.ancestors(fragment.source).filter(is_turned).count() > MOST_NESTED {
+            let reason = format!("more than {MOST_NESTED} scaled or turned boxes inside each other are not modelled");
+            return (shift, self.alloc(Fragment { doubt: Some(self.doubt(&reason.into())), ..*fragment }));
         }
         let (matrix, origin) = (Matrix::new(linear), point(&style.transform_origin.0, &style.transform_origin.1));
         let corner = matrix.bound(fragment.border_box()).origin();

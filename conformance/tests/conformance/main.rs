@@ -3,6 +3,7 @@
 mod browsers;
 mod generator;
 mod model;
+mod prover;
 mod serving;
 
 use std::path::Path;

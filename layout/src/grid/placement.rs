@@ -96,16 +96,32 @@ pub(super) struct Placement {
 
 /// The cells that are taken, as (track that fills first, track that the grid grows by).
 #[derive(Default)]
-struct Taken(FxHashSet<(i32, i32)>);
+struct Taken {
+    cells: FxHashSet<(i32, i32)>,
+    /// Areas with too many cells to list.
+    large: Vec<Area>,
+}
 
 impl Taken {
-    fn cells(minor: &Range<i32>, major: &Range<i32>) -> impl Iterator<Item = (i32, i32)> + use<> {
-        let minor = minor.clone();
-        major.clone().flat_map(move |b| minor.clone().map(move |a| (a, b)))
+    fn cells_of(minor: &Range<i32>, major: &Range<i32>) -> Option<impl Iterator<Item = (i32, i32)> + use<>> {
+        let (minor, is_small) = (minor.clone(), minor.len() * major.len() <= 256);
+        is_small.then(|| major.clone().flat_map(move |b| minor.clone().map(move |a| (a, b))))
+    }
+
+    fn take(&mut self, minor: &Range<i32>, major: &Range<i32>) {
+        match Taken::cells_of(minor, major) {
+            Some(cells) => self.cells.extend(cells),
+            None => self.large.push([minor.clone(), major.clone()]),
+        }
     }
 
     fn is_free(&self, minor: &Range<i32>, major: &Range<i32>) -> bool {
-        !Taken::cells(minor, major).any(|cell| self.0.contains(&cell))
+        let meet = |a: &Range<i32>, b: &Range<i32>| a.start < b.end && b.start < a.end;
+        !self.large.iter().any(|[a, b]| meet(a, minor) && meet(b, major))
+            && match Taken::cells_of(minor, major) {
+                Some(mut cells) => !cells.any(|cell| self.cells.contains(&cell)),
+                None => !self.cells.iter().any(|(a, b)| minor.contains(a) && major.contains(b)),
+            }
     }
 }
 
@@ -119,7 +135,8 @@ pub(super) fn place(
     let (minor, major) = if flow.column { (1, 0) } else { (0, 1) };
     let confine = |axis: usize, lines: Range<i32>| match closed[axis] {
         true => lines.start.clamp(0, templates[axis].count - 1)..lines.end.clamp(1, templates[axis].count),
-        false => lines,
+        // Section 5.4: a grid ends somewhere, and what lies beyond is put into its last track.
+        false => lines.start.clamp(-MOST_TRACKS, MOST_TRACKS - 1)..lines.end.clamp(1 - MOST_TRACKS, MOST_TRACKS),
     };
     let request = |style: &ComputedStyle, axis: usize| match templates[axis]
         .request(style, [Dimension::Columns, Dimension::Rows][axis])
@@ -142,7 +159,7 @@ pub(super) fn place(
     let mut areas: Vec<Option<Area>> = vec![None; items.len()];
     let mut taken = Taken::default();
     let mut settle = |taken: &mut Taken, index: usize, along: Range<i32>, across: Range<i32>| {
-        taken.0.extend(Taken::cells(&along, &across).take(1 << 20));
+        taken.take(&along, &across);
         areas[index] = Some([along, across]);
     };
     for (index, request) in requests.iter().enumerate() {
