@@ -35,7 +35,7 @@ impl Outcome {
 }
 
 impl<'t> Scene<'_, 't> {
-    /// The contrast ratio of a text at the worst of its start, its middle and its end.
+    /// The contrast ratio of a text at the worst of the start, the middle and the end of what is seen of it.
     pub fn contrast(&self, text: &'t Instance<'t>, outlook: Outlook) -> Real<'t> {
         let is_shown = text.kind() == Kinds::WORDS && self.has_mark(text.fragment(), Mark::Shown);
         if let Some(doubt) = text.doubt.filter(|_| is_shown) {
@@ -48,7 +48,9 @@ impl<'t> Scene<'_, 't> {
             Ok([only]) => return self.thousandths(only.ratio(outlook)),
             Ok(outcomes) => outcomes,
         };
-        let ink = self.nominal_rect(text, Edge::Ink);
+        let whole = self.nominal_rect(text, Edge::Ink);
+let seen = Area::from(whole).zip(self.region_of(text).area, |ink, region| region.clamped(ink));
+let ink = seen.bounded().unwrap_or(whole);
         let inset = self.measure(text, Measure::FontSize).min(ink.width()).half();
         let y = Span::point(ink.top + ink.height().half());
         let at = |x: Real<'t>| {

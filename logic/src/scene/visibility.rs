@@ -76,9 +76,7 @@ impl<'t> Scene<'_, 't> {
         if group.extent != Extent::Content || group.owner.fragment().content.len() < 2 {
             return Cond::TRUE;
         }
-        let region = self.region(
-            group.owner,
-            if selection.filter == FilterId::SHOWN_TEXT { Purpose::ShownText } else { Purpose::Anything },
+        let region = self.region_inside(group.owner, if selection.filter == FilterId::SHOWN_TEXT { Purpose::ShownText } else { Purpose::Anything },
         );
         if region.area == Area::ALL || region.open.is_false() || selection.filter != FilterId::SHOWN_TEXT {
             return region.open;
@@ -88,7 +86,7 @@ impl<'t> Scene<'_, 't> {
     }
 
     /// Where a box itself can be seen.
-    pub(super) fn region_of(&self, instance: &'t Instance<'t>) -> Region<'t> {
+    pub fn region_of(&self, instance: &'t Instance<'t>) -> Region<'t> {
         let is_shown_text = instance.kind() == Kinds::WORDS && self.has_mark(instance.fragment(), Mark::Shown);
         self.region(instance, if is_shown_text { Purpose::ShownText } else { Purpose::Anything })
     }

@@ -52,6 +52,11 @@ fn a_background_does_not_follow_text_that_overflows_unless_it_scrolls() {
 }
 
 #[test]
+fn what_is_off_the_page_is_not_judged() {
+    assert_ratio("<p style='color: white; background: black; text-indent: -40px'>Partly cut off</p>", 21.0);
+}
+
+#[test]
 fn text_fails_where_it_slides_off_its_background() {
     let body = "<div style='position: absolute; width: 500px; height: 30px; background: black'></div>\
         <p style='position: relative; color: white; text-align: right'>H</p>";
