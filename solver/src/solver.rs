@@ -12,6 +12,8 @@ use crate::{Branching, BranchingFactory, Interrupted, Limits, Options, Rational,
 /// Tables do better than cells once all but one in this many operations read a single variable.
 const TABULAR_SHARE: usize = 4;
 
+const CORE_CONFLICTS: u64 = 500;
+
 /// What is known of the last query.
 enum Answer {
     None,
@@ -176,7 +178,14 @@ impl<'t> Solver<'t> {
     /// Assumptions of the last check that contradict the assertions, if it was unsatisfiable. Not always minimal.
     pub fn unsat_core(&mut self) -> Result<Option<Vec<Cond<'t>>>, Interrupted> {
         if matches!(self.answer, Answer::Fails) {
-            self.answer = Answer::Searched(self.search(&mut self.terms.store_mut())?);
+            // Search may be far slower than what found the answer, so it only gets a short try at a smaller core.
+            let limit = self.limits.conflicts.replace(CORE_CONFLICTS);
+            let found = self.search(&mut self.terms.store_mut());
+            self.limits.conflicts = limit;
+            self.answer = Answer::Searched(match found {
+                Err(Interrupted::Conflicts) => Found::Core(self.assumptions.clone()),
+                found => found?,
+            });
         }
         let Answer::Searched(Found::Core(core)) = &self.answer else { return Ok(None) };
         Ok(Some(core.iter().map(|&formula| Cond::new(self.terms, formula)).collect()))

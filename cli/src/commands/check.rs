@@ -54,6 +54,9 @@ pub struct Arguments {
     /// Confirm each answer of the solver with a checked certificate or model; a page where that fails is an error
     #[arg(long, conflicts_with = "sweep")]
     certify: bool,
+    /// Do not fold with tables: slower, but the queries to dump or certify then hold all the reasoning about widths
+    #[arg(long, conflicts_with = "sweep")]
+    unfolded: bool,
     /// No proof: test every whole width and font size, at the least and the greatest height
     #[arg(long)]
     sweep: bool,
@@ -126,6 +129,7 @@ fn options(arguments: &Arguments) -> Options {
         method: if arguments.sweep { Method::Sweep } else { Method::Prove },
         timeout: arguments.timeout.or((!arguments.sweep).then_some(DEFAULT_TIMEOUT)),
         jobs: arguments.jobs.map(usize::from),
+        tables: !arguments.unfolded,
         record_queries: arguments.certify || arguments.dump_smt.is_some(),
         ..Options::default()
     }

@@ -28,7 +28,13 @@ impl Certificate {
             Encoder { circuit, sat: Sat::new(options.branching()), simplex, unknowns, lits, meanings, steps };
         encoder.meanings.insert(Lit::TRUE.atom(), (Wire::TRUE.into(), Rational::ONE));
         axioms(circuit, assertions, |clause| {
-            let lits: Vec<_> = clause.iter().map(|&literal| encoder.lit(literal)).collect();
+            let mut lits: Vec<_> = clause.iter().map(|&literal| encoder.lit(literal)).collect();
+            lits.sort_unstable();
+            lits.dedup();
+            // Comparisons that share an atom make the clause shorter, which propagation alone would not notice.
+            if lits.len() < clause.len() {
+                encoder.steps.push(Step::Clause(lits.iter().map(|&lit| encoder.literal(lit)).collect()));
+            }
             encoder.sat.add_clause(lits);
         });
         let rungs =

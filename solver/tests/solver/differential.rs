@@ -24,6 +24,7 @@ const OPTIONS: &[&[(&str, &str)]] = &[
 ];
 
 const BATCH: u64 = 200;
+const WORKERS: usize = 4;
 
 struct Generator {
     state: u64,
@@ -140,14 +141,20 @@ fn every_answer_passes_its_own_check() {
 #[ignore = "needs z3"]
 fn z3_gives_the_same_answers() {
     let count: u64 = std::env::var("BOXPROOF_FORMULAS").map_or(2000, |count| count.parse().unwrap());
-    for batch in 0..count.div_ceil(BATCH) {
-        let (scripts, ours) = answer_batch(batch);
-        let mut z3 = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        write!(z3.stdin.take().unwrap(), "(set-logic QF_LRA)\n{scripts}").unwrap();
-        let theirs = String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap();
-        for ((script, ours), theirs) in scripts.lines().zip(ours.lines()).zip(theirs.lines()) {
-            assert_eq!(ours, theirs, "in batch {batch} for {script}");
+    std::thread::scope(|scope| {
+        for first in 0..WORKERS {
+            scope.spawn(move || (first as u64..count.div_ceil(BATCH)).step_by(WORKERS).for_each(compare_with_z3));
         }
-        assert_eq!([ours.lines().count(), theirs.lines().count()], [BATCH as usize; 2]);
+    });
+}
+
+fn compare_with_z3(batch: u64) {
+    let (scripts, ours) = answer_batch(batch);
+    let mut z3 = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    write!(z3.stdin.take().unwrap(), "(set-logic QF_LRA)\n{scripts}").unwrap();
+    let theirs = String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap();
+    for ((script, ours), theirs) in scripts.lines().zip(ours.lines()).zip(theirs.lines()) {
+        assert_eq!(ours, theirs, "in batch {batch} for {script}");
     }
+    assert_eq!([ours.lines().count(), theirs.lines().count()], [BATCH as usize; 2]);
 }

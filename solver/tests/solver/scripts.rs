@@ -149,3 +149,8 @@ fn a_limit_gives_unknown_and_its_reason() {
     let limits = Limits { memory: Some(1), ..Limits::default() };
     assert_eq!(run_with(Settings { limits, ..Settings::default() }, script), "unknown\n(:reason-unknown memout)\n");
 }
+
+#[test]
+fn comparisons_that_mean_the_same_are_certified() {
+    assert_eq!(run("(assert (= (> (+ x y) 1) (>= (- 1 y) x))) (check-sat)"), "unsat");
+}
