@@ -167,7 +167,9 @@ impl<'t> Stack<'_, 't> {
         let Some(clearance) = self.floats.clearance(clear) else { return (hypothetical, Cond::FALSE) };
         let clearance = clearance - self.origin.y;
         let adjoining = Cond::any(Side::cleared_by(clear).map(|side| self.floats.adjoining[side as usize]));
-        (hypothetical.max(clearance), hypothetical.lt(clearance) | (adjoining & self.at_top))
+        // Chromium parts the margins around an empty box even if the floats end above it, as long as they end below
+        // the top of its container.
+        (hypothetical.max(clearance), hypothetical.lt(clearance) | clearance.gt(Real::ZERO) | (adjoining & self.at_top))
     }
 
     /// A block that shares the formatting context: floats reach into it, and margins collapse with its children's.

@@ -80,7 +80,9 @@ impl Builder<'_> {
         wrapper: Display,
         proper: impl Fn(Display) -> bool,
     ) -> Vec<BoxId> {
-        let mut children = self.wrap(parent, children, wrapper, |display| !proper(display));
+        // Chromium drops it even between inline boxes that end up in one anonymous cell.
+        let solid = children.into_iter().filter(|&child| !self.is_collapsible(child)).collect();
+        let mut children = self.wrap(parent, solid, wrapper, |display| !proper(display));
         children.retain(|&child| !self.is_blank(child));
         children
     }
