@@ -49,8 +49,8 @@ impl<'t> Scene<'_, 't> {
             Ok(outcomes) => outcomes,
         };
         let whole = self.nominal_rect(text, Edge::Ink);
-let seen = Area::from(whole).zip(self.region_of(text).area, |ink, region| region.clamped(ink));
-let ink = seen.bounded().unwrap_or(whole);
+        let seen = Area::from(whole).zip(self.region_of(text).area, |ink, region| region.clamped(ink));
+        let ink = seen.bounded().unwrap_or(whole);
         let inset = self.measure(text, Measure::FontSize).min(ink.width()).half();
         let y = Span::point(ink.top + ink.height().half());
         let at = |x: Real<'t>| {

@@ -76,7 +76,9 @@ impl<'t> Scene<'_, 't> {
         if group.extent != Extent::Content || group.owner.fragment().content.len() < 2 {
             return Cond::TRUE;
         }
-        let region = self.region_inside(group.owner, if selection.filter == FilterId::SHOWN_TEXT { Purpose::ShownText } else { Purpose::Anything },
+        let region = self.region_inside(
+            group.owner,
+            if selection.filter == FilterId::SHOWN_TEXT { Purpose::ShownText } else { Purpose::Anything },
         );
         if region.area == Area::ALL || region.open.is_false() || selection.filter != FilterId::SHOWN_TEXT {
             return region.open;

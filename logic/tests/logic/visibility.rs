@@ -43,7 +43,11 @@ fn text_that_can_be_scrolled_to_is_seen() {
 #[test]
 fn a_paragraph_that_scrolls_shows_text_from_outside_the_box_around_it() {
     let paragraph = "<p style='height: 20px; overflow: auto; text-indent: 50px; line-height: 300px'>Words that break in more than one way as it narrows</p>";
-    assert_verdict(&format!("<div style='height: 20px; overflow: hidden'>{paragraph}</div>"), NOTHING_IS_SEEN, Violated);
+    assert_verdict(
+        &format!("<div style='height: 20px; overflow: hidden'>{paragraph}</div>"),
+        NOTHING_IS_SEEN,
+        Violated,
+    );
 }
 
 #[test]
