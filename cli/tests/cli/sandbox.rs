@@ -43,7 +43,7 @@ impl Sandbox {
     pub fn run(&self, arguments: &str) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_boxproof"));
         // Without the environment there is no proxy between the binary and a test's own server.
-        let done = command.args(arguments.split(' ')).current_dir(&self.0).env_clear().output().unwrap();
+        let done = command.args(arguments.split_whitespace()).current_dir(&self.0).env_clear().output().unwrap();
         let [output, errors] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { status: done.status.code().unwrap(), output, errors }
     }
