@@ -340,6 +340,10 @@ impl<'t> Context<'t> {
         };
         let (shift, fragment) = self.transform(self.alloc(fragment));
         let mut baselines = if node.style.containment().layout { Baselines::default() } else { content.baselines };
+        if node.is_scroll_container() {
+            let inside = |baseline: Option<Real<'t>>| baseline.map(|baseline| baseline.min(height).non_negative());
+            (baselines.first, baselines.last) = (inside(baselines.first), inside(baselines.last));
+        }
         if let Some(doubt) = doubt {
             let unsure = |baseline: Option<Real<'t>>| baseline.map(|baseline| self.unsure(baseline, doubt));
             baselines = Baselines {

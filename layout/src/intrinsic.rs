@@ -78,7 +78,7 @@ impl<'t> Context<'t> {
                 Contents::Grid(children) => self.grid_widths(id, children, height),
                 Contents::Blocks(children) => self.stacked_widths(children, height),
                 Contents::Paragraph(paragraph) => self.paragraph_widths(id, paragraph, height),
-                Contents::Table(table) => self.table_widths(id, table),
+                Contents::Table(table) => self.table_widths(id, table, crate::table::Purpose::Contribution),
                 Contents::Replaced(replaced) => Extent::fixed(self.natural_width(id, replaced)),
                 _ => Extent::default(),
             };

@@ -178,7 +178,7 @@ impl<'t> Context<'t> {
             (min, _) => size(min).unwrap_or_else(|| model.frame.horizontal()),
         };
         if matches!(self.tree[id].contents, Contents::Table(_)) {
-            min = min.max(self.intrinsic_widths(id, model, height_basis).min);
+            min = min.max(self.own_widths(id, model, room, height_basis).min);
         }
         Limits { preferred: size(&style.width), min, max: size(&style.max_width) }
     }
@@ -202,6 +202,23 @@ impl<'t> Context<'t> {
             (Size::FitContent, _) => Some(room.fit(content())),
             (Size::Stretch, Room::Definite { available, .. }) => Some(available.max(model.frame.horizontal())),
             (Size::Auto | Size::Content | Size::Stretch, _) => None,
+        }
+    }
+
+    /// The intrinsic widths that a box is itself sized by, which for a table are not those that it shows to others.
+    fn own_widths(
+        &self,
+        id: BoxId,
+        model: &BoxModel<'t>,
+        room: Room<'t>,
+        height_basis: Option<Real<'t>>,
+    ) -> Extent<'t> {
+        let node = &self.tree[id];
+        match (&node.contents, room) {
+            (Contents::Table(table), Room::Definite { .. }) if !node.is_absolute() && node.unsupported.is_none() => {
+                self.table_widths(id, table, crate::table::Purpose::Layout).plus(model.frame.horizontal())
+            }
+            _ => self.intrinsic_widths(id, model, height_basis),
         }
     }
 
@@ -253,7 +270,7 @@ impl<'t> Context<'t> {
             (Room::Definite { available, .. }, AutoWidth::Stretch) => available,
             (Room::Definite { available, .. }, AutoWidth::Fill) if !shrinks => available,
             (Room::Definite { available, .. }, _) if self.has_only_a_ratio(id) => available,
-            _ => room.fit(self.intrinsic_widths(id, model, height_basis)),
+            _ => room.fit(self.own_widths(id, model, room, height_basis)),
         })
     }
 

@@ -48,9 +48,9 @@ impl<'t> Context<'t> {
                     fit(beside(band.left, model.margin.left), beside(band.right, model.margin.right));
                 if let Some(next) = band.ends {
                     let intrudes = |path: &mut Path<'t>, inset: Real<'t>, gap: Real<'t>| {
-                        !inset.is_zero() && path.lt(gap + TOLERANCE, inset)
+                        !inset.is_zero() && path.lt(Real::ZERO, width) && path.lt(gap + TOLERANCE, inset)
                     };
-                    let too_wide = path.lt(inner.width - band.left - band.right + TOLERANCE, width);
+                    let too_wide = path.lt((inner.width - band.left - band.right).non_negative() + TOLERANCE, width);
                     if too_wide || intrudes(path, band.left, x) || intrudes(path, band.right, inner.width - x - width) {
                         (y, height) = (next, Real::ZERO);
                         continue;
@@ -71,17 +71,35 @@ impl<'t> Context<'t> {
     /// Whether the floats that start a container push its first box down. That box's top margin then stays with it,
     /// as under clearance, and does not move the floats.
     pub(super) fn is_parted_by_floats(&self, id: BoxId, container: &Container<'t>, model: &BoxModel<'t>) -> Cond<'t> {
-        let Contents::Blocks(children) = &self.tree[container.id].contents else { return Cond::FALSE };
-        let mut before = children
-            .iter()
-            .take_while(|&&child| child != id)
-            .filter(|&&child| self.tree[child].is_floating())
-            .peekable();
-        if model.margin.top.is_zero() || before.peek().is_none() {
+        if model.margin.top.is_zero() {
+            return Cond::FALSE;
+        }
+        let children =
+            |id: BoxId| if let Contents::Blocks(children) = &self.tree[id].contents { &children[..] } else { &[] };
+        // Floats further out count too, through blocks that are as wide as what is around them.
+        let is_plain = |id: BoxId| {
+            let (node, own) = (&self.tree[id], self.box_model(id, container.inner.width));
+            !node.is_independent()
+                && node.style.width == boxproof_style::Size::Auto
+                && (own.horizontal_margins() + own.frame.horizontal()).is_zero()
+        };
+        let (mut first, mut before) = (id, Vec::new());
+        while let Some(parent) = self.tree[first].parent {
+            let earlier = children(parent).iter().copied().take_while(|&child| child != first);
+            if first != id && earlier.clone().any(|child| self.tree[child].is_in_flow()) {
+                break;
+            }
+            before.splice(0..0, earlier.filter(|&child| self.tree[child].is_floating()));
+            if !is_plain(parent) {
+                break;
+            }
+            first = parent;
+        }
+        if before.is_empty() {
             return Cond::FALSE;
         }
         let (mut floats, origin, room) = (Floats::default(), Offset::default(), container.inner.width);
-        for &child in before {
+        for child in before {
             let float = self.prepare_float(child, container.inner);
             floats.add(&float, origin, floats.place(&float, origin, room, Real::ZERO), Cond::TRUE);
         }

@@ -54,7 +54,14 @@ impl<'t> Grid<'_, 't> {
 
     fn aligns_on_baseline(&self, item: usize) -> bool {
         let margin = &self.cx.style(self.items[item]).margin;
+        let style = self.cx.style(self.items[item]);
+        // An item whose height depends on its row cannot help to size that row.
+        let is_relative = [&style.height, &style.min_height, &style.max_height]
+            .into_iter()
+            .filter_map(|size| size.length())
+            .any(|length| length.has_percent());
         self.cx.grid_alignment(self.id, self.items[item])[1].keyword == Align::Baseline
+            && !is_relative
             && margin.top.is_some()
             && margin.bottom.is_some()
     }

@@ -38,7 +38,8 @@ impl<'t> Context<'t> {
     }
 
     fn collapsed_borders(&self, id: BoxId, table: &Table) -> CollapsedBorders<'t> {
-        let (all_rows, all_columns) = (0..table.rows.len(), 0..table.column_count);
+        let (all_rows, all_columns) =
+            (0..table.rows.len(), 0..if table.cells.is_empty() { 0 } else { table.column_count });
         let is_ltr = self.style(id).direction == Direction::Ltr;
         let sides = |rows: &Range<usize>, columns: &Range<usize>| {
             let (left, right) = if is_ltr { (columns.start, columns.end) } else { (columns.end, columns.start) };

@@ -47,6 +47,15 @@ impl<'t> Column<'t> {
     }
 }
 
+/// What a table's intrinsic widths are wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// To size what is around it.
+    Contribution,
+    /// To size the table itself in normal flow.
+    Layout,
+}
+
 pub(crate) struct TableMeasures<'t> {
     pub(super) columns: Vec<Column<'t>>,
     pub(super) is_fixed: bool,
@@ -58,7 +67,7 @@ pub(crate) struct TableMeasures<'t> {
 
 impl<'t> Context<'t> {
     /// The intrinsic widths of a table's content box.
-    pub fn table_widths(&self, id: BoxId, table: &Table) -> Extent<'t> {
+    pub fn table_widths(&self, id: BoxId, table: &Table, purpose: Purpose) -> Extent<'t> {
         let measures = self.table_measures(id, table);
         let columns = &measures.columns;
         let least =
@@ -70,7 +79,7 @@ impl<'t> Context<'t> {
             |id| self.style(id).display == Display::TableCell || self.style(id).display.is_flex_or_grid();
         let percent: Rational =
             columns.iter().filter_map(|column| column.percent.as_ref()).fold(Rational::ZERO, |sum, own| sum + own);
-        if percent.is_positive() && !self.tree.ancestors(id).any(is_sized_by_content) {
+        if percent.is_positive() && (purpose == Purpose::Layout || !self.tree.ancestors(id).any(is_sized_by_content)) {
             let mut rest = Real::ZERO;
             for column in columns {
                 match column.percent.as_ref().filter(|percent| percent.is_positive()) {
@@ -88,10 +97,13 @@ impl<'t> Context<'t> {
         if measures.is_fixed && self.style(id).width.length().is_some_and(Length::has_percent) {
             grid.max = WIDEST_TABLE;
         }
+        // A table without columns asks for the spacing around them, and then does not use it.
+        let is_bare = purpose == Purpose::Contribution && columns.iter().all(|column| !column.is_used);
+        let gaps = if is_bare { measures.spacing.x + measures.spacing.x } else { measures.gaps };
         let frame = self.frame(id, Real::ZERO).horizontal();
         let captions =
             table.captions.iter().map(|&caption| Extent::fixed(self.contribution(caption, None).min - frame));
-        captions.fold(Extent { min: grid.min, max: grid.max.max(grid.min) }.plus(measures.gaps), Extent::union)
+        captions.fold(Extent { min: grid.min, max: grid.max.max(grid.min) }.plus(gaps), Extent::union)
     }
 
     pub(super) fn table_measures(&self, id: BoxId, table: &Table) -> Rc<TableMeasures<'t>> {

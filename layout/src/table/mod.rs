@@ -14,7 +14,7 @@ use boxproof_solver::Real;
 use boxproof_style::{CaptionSide, Direction, Sides, VerticalAlign, Visibility};
 
 pub(crate) use self::borders::CollapsedBorders;
-pub(crate) use self::columns::TableMeasures;
+pub(crate) use self::columns::{Purpose, TableMeasures};
 use self::rows::{MeasuredCell, Row, aligns_on_baseline, span_height};
 use crate::context::Context;
 use crate::fragment::{Child, Frame, NO_SIDES, Offset};
@@ -53,7 +53,12 @@ impl<'t> Context<'t> {
             MeasuredCell { content: self.layout_flow_root(&container), container }
         };
         let cells: Vec<_> = table.cells.iter().map(measure).collect();
-        let least = container.height(Real::ZERO) - frame.vertical();
+        let mut least = container.height(Real::ZERO) - frame.vertical();
+        if self.tree[container.id].is_item() && self.style(container.id).height == boxproof_style::Size::Auto {
+            // The height that a flex or grid container imposes includes the captions.
+            let captions = |y, side| self.place_captions(container, table, side, y, &mut Content::default());
+            least -= [CaptionSide::Top, CaptionSide::Bottom].into_iter().fold(Real::ZERO, captions);
+        }
         let mut rows = self.size_rows(table, &cells, spacing.y, least);
         let is_collapsed = |row: usize| self.style(table.rows[row]).visibility == Visibility::Collapse;
         (0..rows.len()).filter(|&row| is_collapsed(row)).for_each(|row| rows[row].height = -spacing.y);
@@ -93,11 +98,13 @@ impl<'t> Context<'t> {
             }
             let height = if span.is_empty() { Real::ZERO } else { (row_top - spacing.y).non_negative() };
             let laid = self.finish_part(*section, columns.width, height, inner);
-            self.put(*section, &laid, Offset { x: corner.x, y }, containing, &mut content);
+            // A group without rows comes before the spacing, and not after it.
+            let at = if span.is_empty() && has_grid { y - spacing.y } else { y };
+            self.put(*section, &laid, Offset { x: corner.x, y: at }, containing, &mut content);
             y = (y + row_top).compact();
         }
         let bottom = y.max(top + least) + frame.total().bottom;
-        let height = self.place_captions(container, table, CaptionSide::Bottom, bottom, &mut content);
+        let height = self.place_captions(container, table, CaptionSide::Bottom, bottom, &mut content).non_negative();
         self.finish(
             &Container { heights: Limits { preferred: None, ..container.heights }, ..*container },
             height,
@@ -192,6 +199,8 @@ impl<'t> Context<'t> {
     ) {
         for (id, span) in table.column_groups.iter().chain(&table.columns) {
             let (x, width) = columns.span(span);
+            let is_shown = width.gt(Real::ZERO);
+            let (x, height) = (is_shown.ite(x, Real::ZERO), is_shown.ite(height, Real::ZERO));
             let laid = self.finish_part(*id, width, height, Content::default());
             content.children.push(Child::new(corner + Offset { x, y: Real::ZERO }, laid.fragment));
         }

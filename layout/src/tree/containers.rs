@@ -170,7 +170,8 @@ impl Builder<'_> {
         // What is not modelled about an inline box or a line's breaks puts the whole paragraph in doubt.
         let inline = |token: &Token| if let Token::Open(id, _) = *token { Some(id) } else { None };
         let doubt = tokens.iter().filter_map(inline).find_map(|id| self.node(id).unsupported.clone());
-        self.node_mut(container).unsupported = doubt;
+        let node = self.node_mut(container);
+        node.unsupported = node.unsupported.take().or(doubt);
         Contents::Paragraph(Box::new(paragraph))
     }
 

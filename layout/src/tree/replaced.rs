@@ -59,6 +59,11 @@ impl Builder<'_> {
                 Replaced::image(Replaced::fixed_size(0.0, 0.0))
             }
             _ if !element.is_html() => return false,
+            "frameset" | "marquee" => {
+                let reason = format!("`<{}>` at {}:{} is not modelled", element.tag(), self.document.url, element.line);
+                self.node_mut(id).unsupported = Some(reason.into());
+                return false;
+            }
             "img" | "input" if element.is("img") || kind == "image" => match image() {
                 ElementImage::Loaded(size) => Replaced::image(size),
                 ElementImage::Fluid { width, ratio } => {

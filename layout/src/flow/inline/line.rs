@@ -377,7 +377,7 @@ impl<'t> Pen<'_, 't> {
         let fragment = Fragment {
             frame: cx.shared_frame(frame),
             content: cx.always(&open.children),
-            ..Fragment::leaf(Kind::Inline, own.source, right - open.corner.x, height)
+            ..Fragment::leaf(Kind::Inline, own.source, (right - open.corner.x).non_negative(), height)
         };
         if cx.style(own.source).contains_absolute() {
             let rect = fragment.border_box().inset(&frame.border).translated(open.corner + open.total_shift);
