@@ -5,6 +5,7 @@
 //! windows: a fixed size is a term that happens to be constant.
 
 mod alignment;
+mod assemble;
 mod cells;
 mod columns;
 mod containers;

@@ -79,7 +79,10 @@ impl<'t> Context<'t> {
             |id| self.style(id).display == Display::TableCell || self.style(id).display.is_flex_or_grid();
         let percent: Rational =
             columns.iter().filter_map(|column| column.percent.as_ref()).fold(Rational::ZERO, |sum, own| sum + own);
-        if percent.is_positive() && (purpose == Purpose::Layout || !self.tree.ancestors(id).any(is_sized_by_content)) {
+        if percent.is_positive()
+            && self.style(id).width != Size::MaxContent
+            && (purpose == Purpose::Layout || !self.tree.ancestors(id).any(is_sized_by_content))
+        {
             let mut rest = Real::ZERO;
             for column in columns {
                 match column.percent.as_ref().filter(|percent| percent.is_positive()) {
@@ -118,10 +121,8 @@ impl<'t> Context<'t> {
             BorderCollapse::Separate => self.floor(self.resolve(length, Real::ZERO)),
             BorderCollapse::Collapse => Real::ZERO,
         };
-        let spacing = crate::fragment::Offset {
-            x: spacing(&style.border_spacing_x),
-            y: if table.cells.is_empty() { Real::ZERO } else { spacing(&style.border_spacing_y) },
-        };
+        let spacing =
+            crate::fragment::Offset { x: spacing(&style.border_spacing_x), y: spacing(&style.border_spacing_y) };
         let weights = if self.tree[id].follows_window { Weights::Varying } else { Weights::Fixed };
         let mut columns = vec![Column { is_used: is_fixed, ..Column::default() }; table.column_count];
         // In fixed layout, a group's width does not pass to its columns.

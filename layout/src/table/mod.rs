@@ -42,7 +42,8 @@ impl<'t> Columns<'t> {
 impl<'t> Context<'t> {
     pub fn layout_table(&self, container: &Container<'t>, table: &'t Table) -> Laid<'t> {
         let (frame, measures) = (container.model.frame, self.table_measures(container.id, table));
-        let spacing = measures.spacing;
+        let spacing =
+            if measures.gaps.is_zero() && table.cells.is_empty() { Offset::default() } else { measures.spacing };
         let columns = self.size_columns(container, table, &measures);
         let containing = ContainingBlock { width: columns.width, height: None };
         let measure = |cell: &TableCell| {
@@ -96,7 +97,15 @@ impl<'t> Context<'t> {
                 self.put(table.rows[index], &laid, Offset { x: Real::ZERO, y: row_top }, containing, &mut inner);
                 row_top = (row_top + rows[index].height + spacing.y).compact();
             }
-            let height = if span.is_empty() { Real::ZERO } else { (row_top - spacing.y).non_negative() };
+            if span.is_empty() {
+                let spare = if has_grid || y != corner.y {
+                    Real::ZERO
+                } else {
+                    least - measures.spacing.y - measures.spacing.y
+                };
+                row_top = self.specified_height(*section, Real::ZERO).0.unwrap_or_default().max(spare);
+            }
+            let height = if span.is_empty() { row_top } else { (row_top - spacing.y).non_negative() };
             let laid = self.finish_part(*section, columns.width, height, inner);
             // A group without rows comes before the spacing, and not after it.
             let at = if span.is_empty() && has_grid { y - spacing.y } else { y };

@@ -54,7 +54,7 @@ pub(super) fn aligns_on_baseline(align: &VerticalAlign) -> bool {
 
 impl<'t> Context<'t> {
     /// The specified height of a row, a row group or a cell with the given frame: a length or a fraction.
-    fn specified_height(&self, id: BoxId, frame: Real<'t>) -> (Option<Real<'t>>, Option<Rational>) {
+    pub(super) fn specified_height(&self, id: BoxId, frame: Real<'t>) -> (Option<Real<'t>>, Option<Rational>) {
         let style = self.style(id);
         // The Quirks Mode standard, section 3.13: the height of a cell is that of its border box.
         let is_outer = style.box_sizing == BoxSizing::BorderBox || self.in_quirks_mode();

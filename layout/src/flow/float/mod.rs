@@ -35,7 +35,13 @@ impl<'t> PreparedFloat<'t> {
     /// The float as content sees it, when its margin box is `at` in a container of the given width.
     pub fn obstacle(&self, at: Offset<'t>, room: Real<'t>) -> Obstacle<'t> {
         let inset = if self.side == Side::Left { at.x + self.width } else { room - at.x };
-        Obstacle { side: self.side, top: at.y, bottom: at.y + self.height, inset }
+        // A float without width is in the way of nothing but other floats and clearance.
+        Obstacle {
+            side: self.side,
+            top: at.y,
+            bottom: at.y + self.width.gt(Real::ZERO).ite(self.height, Real::ZERO),
+            inset,
+        }
     }
 }
 
@@ -43,7 +49,8 @@ impl<'t> Context<'t> {
     pub fn prepare_float(&self, id: BoxId, containing: ContainingBlock<'t>) -> PreparedFloat<'t> {
         let (style, model) = (self.style(id), self.box_model(id, containing.width));
         let laid = self.layout(id, self.input(id, &model, containing, AutoWidth::Fit));
-        let (width, height) = (laid.width + model.horizontal_margins(), laid.height + model.vertical_margins());
+        let (width, height) =
+            (laid.width + model.horizontal_margins(), (laid.height + model.vertical_margins()).non_negative());
         PreparedFloat { laid, margin: model.margin, side: Side::of(style.float), clear: style.clear, width, height }
     }
 }
@@ -120,9 +127,10 @@ impl<'t> Placer<'t> {
 
     pub fn add(&mut self, float: &PreparedFloat<'t>, origin: Offset<'t>, at: Offset<'t>) -> Obstacle<'t> {
         let placed = float.obstacle(origin + at, Real::ZERO);
-        self.zone.add(float.side, placed.top.compact(), Corner { edge: placed.inset, bottom: placed.bottom });
+        let bottom = placed.top + float.height;
+        self.zone.add(float.side, placed.top.compact(), Corner { edge: placed.inset, bottom });
         let lowest = &mut self.lowest[float.side as usize];
-        *lowest = Some(lowest.map_or(placed.bottom, |lowest| lowest.max(placed.bottom)));
+        *lowest = Some(lowest.map_or(bottom, |lowest| lowest.max(bottom)));
         placed
     }
 }

@@ -99,11 +99,12 @@ fn claims<'t>(
     let Request { width, walls, ceiling, .. } = request;
     let Spot { start, top } = place(&zone, &request);
 
-    // The rules that limit a place. A float outside the containing block is in no one's way there.
+    // The rules that limit a place. A float outside the containing block is in no one's way there, and one
+    // without width runs into nothing.
     let beside = |side: usize, y: Real<'t>| {
         zone.corners[side].iter().map(move |corner| (corner.edge, y.lt(corner.bottom) & corner.edge.gt(walls[side])))
     };
-    let fits = |x: Real<'t>, edge: Real<'t>| (x + width + edge).le(TOLERANCE);
+    let fits = |x: Real<'t>, edge: Real<'t>| (x + width + edge).le(TOLERANCE) | width.le(Real::ZERO);
     let inside = |x: Real<'t>| x.ge(walls[own]);
     let after_own = |x: Real<'t>, y| Cond::all(beside(own, y).map(|(edge, is)| implies(is, x.ge(edge))));
     let before_facing = |x, y| Cond::all(beside(facing, y).map(|(edge, is)| implies(is, fits(x, edge))));

@@ -75,7 +75,8 @@ impl<'t> ExclusionZone<'t> {
         let Request { side, width, walls, ceiling } = *request;
         let (own, facing) = (side as usize, side.other() as usize);
         let highest = self.floor.map_or(ceiling, |floor| floor.max(ceiling));
-        let is_tight = |a: Real<'t>, b: Real<'t>| (a + b + width).gt(TOLERANCE);
+        // In Chromium a float without width fits even where there is less than no room.
+        let is_tight = |a: Real<'t>, b: Real<'t>| (a + b + width).gt(TOLERANCE) & width.gt(Real::ZERO);
         let intruding = |side: usize| -> SmallVec<[_; 4]> {
             let all = self.corners[side]
                 .iter()

@@ -128,11 +128,10 @@ impl<'t> Run<'_, 't> {
                 continue;
             }
             let can_drop = |path: &mut Path<'t>| {
-                let is_solid = |position| measured.paragraph.unit(position).class == crate::tree::Class::Solid;
-                wraps
-                    && (self.start..end.at).any(is_solid)
-                    && path.lt(limit, measured.fit_end(&end))
-                    && path.lt(Real::ZERO, lines.width)
+                let is_too_wide = |path: &mut Path<'t>| {
+                    path.lt(limit, measured.fit_end(&end)) && path.lt(pen + TOLERANCE, measured.fit_end(&end))
+                };
+                wraps && lines.has_content(self.start..end.at) && is_too_wide(path) && path.lt(Real::ZERO, lines.width)
             };
             if let Some(lower) = band.ends.filter(|_| can_drop(path)) {
                 (y, height) = (lower, Real::ZERO);
@@ -164,14 +163,19 @@ impl<'t> Run<'_, 't> {
     fn choose_break(&self, path: &mut Path<'t>, limit: Real<'t>, planned: Option<usize>) -> (Break, usize) {
         let (measured, ends) = (self.shared.lines.measured, &self.shared.ends);
         let breaks = &measured.paragraph.breaks;
-        let mut best = planned.unwrap_or(self.next_break);
+        // A space that the line leaves out is no place to end it.
+        let is_void = |end: &Break| {
+            end.kind == BreakKind::Soft && measured.paragraph.leading_space(self.start) == Some(end.trailing.start)
+        };
+        let first = self.next_break + usize::from(is_void(&breaks[self.next_break]));
+        let mut best = planned.unwrap_or(first);
         while planned.is_none()
             && matches!(breaks[best].kind, BreakKind::Soft | BreakKind::Hyphen)
             && path.le(ends[best + 1], limit)
         {
             best += 1;
         }
-        if best == self.next_break && self.shared.may_split {
+        if best == first && self.shared.may_split {
             let mut within = measured.breaks_within(self.start..breaks[best].at, breaks_words);
             if let Some(first) = within.next().filter(|_| path.lt(limit, ends[best])) {
                 return (within.take_while(|end| path.le(measured.ink_end(end), limit)).last().unwrap_or(first), best);

@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::measure::Measured;
+use super::pen::{Ends, Pen};
 use super::vertical::Aligned;
 use crate::context::{Context, cached};
 use crate::flow::float::Band;
 use crate::fonts::Reach;
-use crate::fragment::{Child, Fragment, Frame, Kind, Offset, Rect};
+use crate::fragment::{Fragment, Kind, Offset, Rect};
 use crate::independent::Laid;
 use crate::positioned::Edge;
 use crate::sizing::ContainingBlock;
@@ -50,7 +51,7 @@ impl<'t> Atomic<'t> {
 type LineKey<'t> = (u32, u32, Real<'t>, Real<'t>);
 
 /// One value for each box on a line.
-type PerBox<T> = SmallVec<[T; 4]>;
+pub(super) type PerBox<T> = SmallVec<[T; 4]>;
 
 /// The lines of one paragraph that have been built so far.
 pub(super) struct Lines<'a, 't> {
@@ -67,30 +68,6 @@ pub(super) struct Leaf {
     pub units: Range<u32>,
     /// The box that it is in, or for an atomic inline its own, among the line's aligned boxes.
     pub aligned: usize,
-}
-
-/// What the horizontal pass needs to know of an inline box.
-#[derive(Clone, Copy, Default)]
-struct Ends {
-    /// The item that opens it.
-    open: Option<usize>,
-    /// Whether this line has its left and its right edge.
-    left: bool,
-    right: bool,
-    /// The last leaf in it, in visual order.
-    last: usize,
-}
-
-/// An inline box whose fragment is being filled.
-struct OpenBox<'t> {
-    aligned: usize,
-    /// The corner of its border box, before relative positioning.
-    corner: Offset<'t>,
-    /// Its own relative offset, and that with those of the boxes around it.
-    shift: Offset<'t>,
-    total_shift: Offset<'t>,
-    has_left: bool,
-    children: SmallVec<[Child<'t>; 4]>,
 }
 
 impl<'t> Context<'t> {
@@ -161,37 +138,18 @@ impl<'t> Lines<'_, 't> {
             (self.width - band.left - band.right, if start == 0 { measured.indent } else { Real::ZERO });
         let (x, stretch) = self.align(start, end, width - indent);
         let x = if paragraph.direction == Direction::Ltr { x + indent } else { x };
-        let root = OpenBox {
-            aligned: 0,
-            corner: Offset::default(),
-            shift: Offset::default(),
-            total_shift: Offset::default(),
-            has_left: false,
-            children: SmallVec::new(),
-        };
-        let mut pen = Pen {
-            lines: self,
-            boxes,
-            ends,
-            has_content,
-            x,
-            stack: vec![root],
-            places: Vec::new(),
-            containing: Vec::new(),
-        };
+        let mut pen = Pen::new(self, boxes, ends, has_content, x);
         for (index, leaf) in leaves.iter().enumerate() {
             pen.enter(leaf, index);
             let hyphen = if leaf.units.end == end.trailing.start { measured.hyphen(end) } else { Real::ZERO };
             pen.put(leaf, stretch, hyphen, start, reach.height(), band);
         }
-        while pen.stack.len() > 1 {
-            pen.close(leaves.len());
-        }
+        let children = pen.finish(leaves.len());
         let left = Offset { x: band.left, y: Real::ZERO };
         pen.places.iter_mut().for_each(|(_, place)| *place = *place + left);
         pen.containing.iter_mut().for_each(|(_, rect)| *rect = rect.translated(left));
         let fragment = Fragment {
-            content: cx.always(&pen.stack[0].children),
+            content: cx.always(&children),
             ..Fragment::leaf(Kind::Line, measured.container, width.non_negative(), reach.height())
         };
         Line {
@@ -243,7 +201,7 @@ impl<'t> Lines<'_, 't> {
             boxes[0].include(measured.font.strut);
         }
         let mut leaves = SmallVec::<[Leaf; 8]>::new();
-        let mut current = 0;
+        let (mut current, leading_space) = (0, paragraph.leading_space(start));
         for index in paragraph.items_in(&(start..end.at)) {
             let (item, entry) = (&paragraph.items[index], &measured.items[index]);
             let mut unopened = SmallVec::<[usize; 4]>::new();
@@ -264,6 +222,9 @@ impl<'t> Lines<'_, 't> {
                 && paragraph.unit(end.trailing.start).class == Class::Space
             {
                 leaf.units.end = end.trailing.start;
+            }
+            if leading_space == Some(leaf.units.start) {
+                leaf.units.start += 1;
             }
             match item.kind {
                 ItemKind::Text if leaf.units.is_empty() => continue,
@@ -303,135 +264,5 @@ impl<'t> Lines<'_, 't> {
             leaves.push(leaf);
         }
         (leaves, boxes, ends)
-    }
-}
-
-/// Walks a line's leaves from left to right, opening and closing the inline boxes around them.
-struct Pen<'a, 't> {
-    lines: &'a Lines<'a, 't>,
-    boxes: PerBox<Aligned<'t>>,
-    ends: PerBox<Ends>,
-    has_content: bool,
-    x: Real<'t>,
-    stack: Vec<OpenBox<'t>>,
-    places: Vec<(usize, Offset<'t>)>,
-    containing: Vec<(BoxId, Rect<'t>)>,
-}
-
-impl<'t> Pen<'_, 't> {
-    /// The content area of a font; on a line without content, boxes have none.
-    fn content_area(&self, font: &crate::fonts::SizedFont<'t>) -> Reach<'t> {
-        if self.has_content { font.content } else { Reach::default() }
-    }
-
-    /// Makes the open boxes those that the leaf at `index` is in.
-    fn enter(&mut self, leaf: &Leaf, index: usize) {
-        let outwards =
-            std::iter::successors(Some(leaf.aligned), |&aligned| (aligned > 0).then(|| self.boxes[aligned].parent));
-        let mut chain: SmallVec<[usize; 8]> =
-            outwards.filter(|&aligned| aligned == 0 || self.ends[aligned].open.is_some()).collect();
-        chain.reverse();
-        let shared = self.stack.iter().zip(&chain).take_while(|(open, aligned)| open.aligned == **aligned).count();
-        while self.stack.len() > shared {
-            self.close(index);
-        }
-        for &aligned in &chain[shared..] {
-            let (own, ends) = (&self.boxes[aligned], self.ends[aligned]);
-            let entry = &self.lines.measured.items[ends.open.unwrap_or_default()];
-            let above =
-                if self.has_content { own.font.content.above + entry.frame.content_origin().y } else { Real::ZERO };
-            let corner =
-                Offset { x: self.x + if ends.left { entry.margin.left } else { Real::ZERO }, y: own.baseline - above };
-            self.x = corner.x + if ends.left { entry.frame.content_origin().x } else { Real::ZERO };
-            let shift = self.lines.measured.cx.relative_offset(own.source, self.lines.containing);
-            let total_shift = self.stack[self.stack.len() - 1].total_shift + shift;
-            self.stack.push(OpenBox {
-                aligned,
-                corner,
-                shift,
-                total_shift,
-                has_left: ends.left,
-                children: SmallVec::new(),
-            });
-            self.ends[aligned].left = false;
-        }
-    }
-
-    /// Ends the innermost open box before the leaf at `next`.
-    fn close(&mut self, next: usize) {
-        let cx = self.lines.measured.cx;
-        let Some(open) = self.stack.pop() else { return };
-        let (own, ends) = (&self.boxes[open.aligned], self.ends[open.aligned]);
-        let entry = &self.lines.measured.items[ends.open.unwrap_or_default()];
-        let has_right = ends.right && ends.last < next;
-        let cut = |sides: &Sides<Real<'t>>| Sides {
-            left: if open.has_left { sides.left } else { Real::ZERO },
-            right: if has_right { sides.right } else { Real::ZERO },
-            ..*sides
-        };
-        let (frame, margin) =
-            (Frame { border: cut(&entry.frame.border), padding: cut(&entry.frame.padding) }, cut(entry.margin));
-        let right = self.x + frame.total().right;
-        self.x = right + margin.right;
-        let height = if self.has_content { own.font.content.height() + frame.vertical() } else { Real::ZERO };
-        let fragment = Fragment {
-            frame: cx.shared_frame(frame),
-            content: cx.always(&open.children),
-            ..Fragment::leaf(Kind::Inline, own.source, (right - open.corner.x).non_negative(), height)
-        };
-        if cx.style(own.source).contains_absolute() {
-            let rect = fragment.border_box().inset(&frame.border).translated(open.corner + open.total_shift);
-            self.containing.push((own.source, rect));
-        }
-        let margin = cx.sides(Sides { top: Real::ZERO, bottom: Real::ZERO, ..margin });
-        self.add(Child { offset: open.corner + open.shift, margin, fragment: cx.alloc(fragment) });
-    }
-
-    /// Adds a child, whose offset is from the line's corner, to the innermost open box.
-    fn add(&mut self, child: Child<'t>) {
-        if let Some(open) = self.stack.last_mut() {
-            open.children.push(Child { offset: child.offset - open.corner, ..child });
-        }
-    }
-
-    fn put(
-        &mut self,
-        leaf: &Leaf,
-        stretch: Real<'t>,
-        hyphen: Real<'t>,
-        start: u32,
-        line_height: Real<'t>,
-        band: Band<'t>,
-    ) {
-        let (measured, cx) = (self.lines.measured, self.lines.measured.cx);
-        let (item, font) = (&measured.paragraph.items[leaf.item], measured.items[leaf.item].font);
-        let (baseline, area) = (self.boxes[leaf.aligned].baseline, self.content_area(font));
-        let shift = self.stack[self.stack.len() - 1].total_shift;
-        let fragment = match item.kind {
-            ItemKind::Open(_) | ItemKind::Close(_) => return,
-            ItemKind::Text | ItemKind::Tab => measured.text_fragment(leaf, stretch, hyphen),
-            ItemKind::LineBreak | ItemKind::WordBreak if cx.tree[item.source].own_element().is_none() => return,
-            ItemKind::LineBreak | ItemKind::WordBreak | ItemKind::Bullet => {
-                Fragment::leaf(Kind::Inline, item.source, measured.advance(&leaf.units), area.height())
-            }
-            ItemKind::Atomic | ItemKind::Float | ItemKind::Absolute => {
-                let mut place = Offset { x: self.x, y: Real::ZERO };
-                if let Some(atomic) = self.lines.atomics.get(&leaf.item) {
-                    place =
-                        Offset { x: self.x + atomic.margin.left, y: baseline - atomic.reach.above + atomic.margin.top };
-                    self.x = (place.x + atomic.laid.width + atomic.margin.right).compact();
-                } else if !cx.style(item.source).original_display.is_inline_level() {
-                    // A block would start a line of its own.
-                    place.x = Edge::start_of(measured.paragraph.direction).share(self.lines.width) - band.left;
-                    place.y = if self.lines.has_content(start..leaf.units.start) { line_height } else { Real::ZERO };
-                }
-                if item.kind != ItemKind::Float {
-                    self.places.push((leaf.item, place + shift));
-                }
-                return self.add(cx.anchor(item.source));
-            }
-        };
-        self.add(Child::new(Offset { x: self.x, y: baseline - area.above }, cx.alloc(fragment)));
-        self.x += fragment.width;
     }
 }

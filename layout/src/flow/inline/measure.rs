@@ -113,7 +113,9 @@ impl<'a, 't> Measured<'a, 't> {
 
     /// The pen position from which the width of a line that starts at a unit counts.
     pub fn line_start(&self, position: u32) -> Real<'t> {
-        self.pen(position) - self.cloned_edges(position, true)
+        let space =
+            self.paragraph.leading_space(position).map_or(Real::ZERO, |space| self.advance(&(space..space + 1)));
+        self.pen(position) + space - self.cloned_edges(position, true)
     }
 
     /// The distance to the next tab stop that is at least half a space away.

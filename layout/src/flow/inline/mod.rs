@@ -7,6 +7,7 @@ mod balance;
 mod breaking;
 mod line;
 mod measure;
+mod pen;
 mod text;
 mod vertical;
 mod widths;

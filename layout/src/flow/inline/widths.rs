@@ -19,7 +19,25 @@ impl<'t> Context<'t> {
         let may_split = paragraph.items.iter().any(|item| breaks_anywhere(self.style(item.source)));
         let mut extent = Extent::default();
         let (mut start, mut pen) = (0, -narrow.indent);
+        // The widest word so far that lies wholly in the current item.
+        let mut widest = Real::ZERO;
         for end in &paragraph.breaks {
+            let word = (start..end.at)
+                .find(|&position| !matches!(paragraph.item_at(position).kind, ItemKind::Open(_)))
+                .unwrap_or(start);
+            let item = paragraph.item_at(word);
+            if word == item.units.start {
+                widest = Real::ZERO;
+            }
+            if end.at < item.units.end && !may_split {
+                widest = widest.max(narrow.ink_end(end) - narrow.pen(word));
+            } else {
+                // Chromium adds the ends of the boxes that follow some text to its widest word, and not its last.
+                let is_close = |&position: &u32| matches!(paragraph.item_at(position).kind, ItemKind::Close(_));
+                let closed =
+                    (item.units.end..end.at).take_while(is_close).last().map_or(item.units.end, |last| last + 1);
+                extent.min = extent.min.max(std::mem::take(&mut widest) + narrow.advance(&(item.units.end..closed)));
+            }
             let inner = may_split.then(|| narrow.breaks_within(start..end.at, breaks_anywhere));
             for end in inner.into_iter().flatten().chain([end.clone()]) {
                 extent.min = extent.min.max(narrow.ink_end(&end) - pen);

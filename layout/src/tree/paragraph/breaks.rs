@@ -35,6 +35,12 @@ impl Paragraph {
             } else if style.white_space_collapse == WhiteSpaceCollapse::BreakSpaces && after_space {
                 wraps(earlier.source)
             } else if is_space(byte) && (self.unit(position).class != Class::Solid || !after_space) {
+                // After an atomic inline, a box that starts with a space may go to the next line as a whole.
+                earlier.kind == ItemKind::Atomic
+                    && self.unit(position).class == Class::Space
+                    && self.between(before, position) < position
+                    && wraps(self.common_parent(builder, container, before, position))
+            } else if after_space && self.unit(before).class == Class::Solid && !word_break {
                 false
             } else if word_break {
                 true
@@ -100,6 +106,12 @@ impl Paragraph {
             }
         }
         unclosed.first().copied().unwrap_or(after)
+    }
+
+    /// The collapsible space that a line which starts at a position would start with, and so leaves out.
+    pub fn leading_space(&self, start: u32) -> Option<u32> {
+        let first = (start..self.end()).find(|&position| !matches!(self.item_at(position).kind, ItemKind::Open(_)));
+        first.filter(|&position| position > start && self.unit(position).class == Class::Space)
     }
 
     pub fn break_at(&self, at: u32, kind: BreakKind) -> Break {
