@@ -10,7 +10,7 @@ use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 const VIEWPORT: Viewport = Viewport { width: 1000.0, height: 800.0, font_size: 16.0 };
 
 fn default_rules() -> Vec<Rule> {
-    Rule::built_in().into_iter().filter(|rule| rule.missing_parameters().next().is_none()).collect()
+    Rule::built_in().into_iter().filter(Rule::is_default).collect()
 }
 
 /// Lays a tree out for the widths from `least` to 1920, and gives the variable for the width too.

@@ -1,8 +1,12 @@
 //! The `boxproof` command.
 
+mod baseline;
 mod commands;
+mod config;
+mod confirm;
 mod load;
 mod output;
+mod progress;
 mod report;
 mod selection;
 mod status;

@@ -1,7 +1,7 @@
 //! What checking a page gives. Writing it in some format is up to the caller.
 
 use boxproof_layout::View;
-use boxproof_layout::style::{Dom, NodeId};
+use boxproof_layout::style::{Dom, NodeId, Source};
 use boxproof_solver::{Interval, Stats};
 
 use crate::Level;
@@ -56,6 +56,21 @@ pub struct RuleResult {
     pub reason: Option<String>,
     /// What the rule leaves to a person. It has no bearing on the verdict.
     pub review: Vec<Review>,
+    /// The selectors that the user wrote for the rule and that match nothing in the page.
+    pub unmatched: Vec<String>,
+    pub(crate) needs_matches: bool,
+}
+
+impl RuleResult {
+    /// Takes back a proof if some selector is unmatched, since that may be a typo. `.vizassert` rules keep theirs.
+    pub fn doubt_unmatched(&mut self) {
+        if self.needs_matches && !self.unmatched.is_empty() {
+            self.reason.get_or_insert_with(|| format!("no element matches `{}`", self.unmatched.join("` or `")));
+            if self.verdict != Verdict::Violated {
+                self.verdict = Verdict::Unknown;
+            }
+        }
+    }
 }
 
 /// One finding.
@@ -67,6 +82,8 @@ pub struct Violation {
     pub at: View,
     /// The box of each of the rule's variables in that window.
     pub boxes: Vec<Culprit>,
+    /// The page's declarations, in that window, of the properties that the rule blames.
+    pub declarations: Vec<Source>,
     /// By how much it fails there, if the rule can say.
     pub amount: Option<f64>,
     /// What the amount counts, if the rule says.

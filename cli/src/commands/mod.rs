@@ -3,6 +3,7 @@
 mod check;
 mod conform;
 mod layout;
+mod manual;
 mod rules;
 mod smt;
 
@@ -26,6 +27,10 @@ pub enum Command {
     Rules(rules::Arguments),
     /// Solve an SMT-LIB script in QF_LRA or QF_RDL
     Smt(smt::Arguments),
+    /// Print completions for a shell
+    Completions(manual::Completions),
+    /// Print a man page
+    Man(manual::Man),
 }
 
 impl Command {
@@ -33,6 +38,8 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Command::Check(arguments) => check::run(&arguments),
+            Command::Completions(arguments) => manual::completions(&arguments),
+            Command::Man(arguments) => manual::man(&arguments),
             Command::Rules(arguments) => rules::run(&arguments),
             Command::Smt(arguments) => smt::run(&arguments),
             Command::Layout(arguments) => layout::run(&arguments),

@@ -15,7 +15,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let rules = Rule::built_in();
     let row = |rule: &Rule| {
-        let runs = if rule.missing_parameters().next().is_some() { "needs a selector" } else { "default" };
+        let runs = if rule.missing_parameters().next().is_some() {
+            "needs a selector"
+        } else if rule.is_default() {
+            "default"
+        } else {
+            "on request"
+        };
         format!("{:22}{:9}{runs:18}{}\n", rule.name(), rule.level(), rule.summary())
     };
     let text = match &arguments.name {

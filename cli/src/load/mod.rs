@@ -4,9 +4,10 @@
 mod http;
 
 mod media;
+mod site;
 
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
@@ -35,6 +36,19 @@ pub struct Browser {
     /// Put the elements that a selector matches into its last state, such as 'nav li:hover'
     #[arg(long, value_name = "SELECTOR:STATE")]
     pub state: Vec<String>,
+    /// The folder that root-relative URLs such as /main.css refer to.
+    #[arg(skip)]
+    pub root: Option<PathBuf>,
+    #[arg(skip)]
+    pub credentials: Credentials,
+}
+
+/// Headers, and the only origins that they are sent to.
+#[derive(Clone, Default)]
+#[cfg_attr(not(feature = "http"), allow(dead_code))]
+pub struct Credentials {
+    pub headers: Vec<(String, String)>,
+    pub origins: Vec<Url>,
 }
 
 fn screen(text: &str) -> Result<(f32, f32), &'static str> {
@@ -53,6 +67,25 @@ impl Browser {
         Ok(Environment { screen: self.screen, fonts, features: self.media.clone(), states: self.state.clone() })
     }
 
+    /// The file at a URL. One outside the root came from a root-relative URL, if the root has it.
+    fn file(&self, url: &Url) -> Option<PathBuf> {
+        let path = url.to_file_path().ok()?;
+        let within = |root: &PathBuf| {
+            let root = std::path::absolute(root).ok()?;
+            let steps = path.components().filter(|step| matches!(step, Component::Normal(_)));
+            Some(root.join(PathBuf::from_iter(steps)))
+                .filter(|it| !(path.starts_with(&root) && path.exists()) && it.exists())
+        };
+        self.root.as_ref().and_then(within).or(Some(path))
+    }
+
+    /// A `file:` URL as a path, from the current folder if it is in there. Any other URL is left as it is.
+    pub fn familiar(&self, address: &str) -> String {
+        let file = Url::parse(address).ok().filter(|url| url.scheme() == "file").and_then(|url| self.file(&url));
+        let Some(file) = file else { return address.to_owned() };
+        file.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(&file).display().to_string()
+    }
+
     /// Loads a page with its style sheets.
     pub fn open(&self, page: &Page) -> anyhow::Result<Document> {
         let environment = self.environment()?;
@@ -61,11 +94,14 @@ impl Browser {
                 let absolute = std::path::absolute(path).with_context(|| format!("cannot read {page}"))?;
                 let url = Url::from_file_path(absolute).map_err(|()| anyhow!("cannot read {page}"))?;
                 // Parsing resolves the `..` steps that `absolute` keeps.
-                (Url::parse(url.as_str())?, Access { files: true, network: self.network, page: None })
+                (
+                    Url::parse(url.as_str())?,
+                    Access { files: true, network: self.network, page: None, browser: self.clone() },
+                )
             }
             Page::Remote(url) => {
-                let (url, bytes) = download(url).with_context(|| format!("cannot read {page}"))?;
-                (url.clone(), Access { files: false, network: true, page: Some((url, bytes)) })
+                let (url, bytes) = download(url, &self.credentials).with_context(|| format!("cannot read {page}"))?;
+                (url.clone(), Access { files: false, network: true, page: Some((url, bytes)), browser: self.clone() })
             }
         };
         Ok(Document::load_with(&url, Arc::new(access), &environment)?)
@@ -131,6 +167,7 @@ impl std::fmt::Display for Page {
 struct Access {
     files: bool,
     network: bool,
+    browser: Browser,
     /// The page itself, if it was downloaded to learn where its redirects end.
     page: Option<(Url, Vec<u8>)>,
 }
@@ -140,8 +177,8 @@ impl Loader for Access {
         match (url.scheme(), &self.page) {
             (_, Some((page, bytes))) if page == url => Ok(bytes.clone()),
             ("file", _) if !self.files => Err(io::Error::other("a remote page may not read local files")),
-            ("file", _) => read(&url.to_file_path().map_err(|()| io::Error::other("it is on another machine"))?),
-            ("http" | "https", _) if self.network => Ok(download(url)?.1),
+            ("file", _) => read(&self.browser.file(url).ok_or_else(|| io::Error::other("it is on another machine"))?),
+            ("http" | "https", _) if self.network => Ok(download(url, &self.browser.credentials)?.1),
             ("http" | "https", _) => Err(io::Error::other("a local page downloads nothing without --network")),
             (scheme, _) => Err(io::Error::other(format!("`{scheme}:` URLs are not supported"))),
         }
@@ -159,10 +196,16 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The text of one of the user's files: UTF-8, or what its byte-order mark says.
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    let bytes = read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
 #[cfg(feature = "http")]
 use http::download;
 
 #[cfg(not(feature = "http"))]
-fn download(_: &Url) -> io::Result<(Url, Vec<u8>)> {
+fn download(_: &Url, _: &Credentials) -> io::Result<(Url, Vec<u8>)> {
     Err(io::Error::other("boxproof was built without its `http` feature"))
 }

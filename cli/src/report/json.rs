@@ -6,7 +6,7 @@ use boxproof_logic::{Named, RuleResult, Violation};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Checked, number, rectangle};
+use super::{Checked, Confirmation, number, rectangle};
 
 #[derive(Serialize)]
 struct Pages<'a> {
@@ -16,7 +16,7 @@ struct Pages<'a> {
 
 #[derive(Serialize)]
 struct Page<'a> {
-    page: &'a str,
+    page: String,
     results: Vec<Outcome<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a String>,
@@ -33,6 +33,8 @@ struct Outcome<'a> {
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     review: Vec<Review<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accepted: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -46,6 +48,17 @@ struct Finding<'a> {
     #[serde(skip_serializing_if = "str::is_empty")]
     unit: &'a str,
     needs_scrollbar: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    declarations: Vec<Declaration<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confirmation: Option<Confirmation>,
+}
+
+#[derive(Serialize)]
+struct Declaration<'a> {
+    text: &'a str,
+    file: &'a str,
+    line: u32,
 }
 
 #[derive(Serialize)]
@@ -86,23 +99,29 @@ pub fn write(checked: &[Checked]) -> String {
 
 fn page(checked: &Checked) -> Page<'_> {
     Page {
-        page: &checked.page,
-        results: checked.report.iter().flat_map(|report| &report.results).map(outcome).collect(),
+        page: checked.name(),
+        results: checked
+            .report
+            .iter()
+            .flat_map(|report| &report.results)
+            .map(|result| outcome(checked, result))
+            .collect(),
         error: checked.report.as_ref().err(),
         warnings: &checked.warnings,
         solver: checked.report.iter().flat_map(|report| report.stats.counters()).collect(),
     }
 }
 
-fn outcome(result: &RuleResult) -> Outcome<'_> {
+fn outcome<'a>(checked: &Checked, result: &'a RuleResult) -> Outcome<'a> {
     let review =
         result.review.iter().map(|it| Review { boxes: it.elements.iter().map(element).collect(), reason: &it.reason });
     Outcome {
         rule: &result.rule,
         verdict: result.verdict.to_string(),
-        violations: result.violations.iter().map(finding).collect(),
+        violations: result.violations.iter().map(|it| finding(it, checked.detail(result, it).confirmation)).collect(),
         reason: result.reason.as_deref(),
         review: review.collect(),
+        accepted: checked.suppressed.get(&result.rule).copied(),
     }
 }
 
@@ -110,7 +129,7 @@ fn element(named: &Named) -> Element<'_> {
     Element { selector: &named.selector, xpath: &named.xpath, line: named.line, rect: None, text: None }
 }
 
-fn finding(violation: &Violation) -> Finding<'_> {
+fn finding(violation: &Violation, confirmation: Option<Confirmation>) -> Finding<'_> {
     let at = violation.at;
     let boxes = violation.boxes.iter().map(|it| Element {
         rect: Some(rectangle(it.rect)),
@@ -134,5 +153,11 @@ fn finding(violation: &Violation) -> Finding<'_> {
         amount: violation.amount.map(number),
         unit: &violation.unit,
         needs_scrollbar: violation.needs_scrollbar,
+        confirmation,
+        declarations: violation
+            .declarations
+            .iter()
+            .map(|it| Declaration { text: &it.text, file: &it.file, line: it.line })
+            .collect(),
     }
 }

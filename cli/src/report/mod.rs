@@ -1,20 +1,17 @@
 //! The writers of results: one file for each format.
 
+mod checked;
 pub mod geometry;
+pub mod html;
 pub mod json;
+pub mod junit;
+pub mod sarif;
+mod shared;
 pub mod svg;
 pub mod text;
 mod wording;
 
-/// What came of one page.
-pub struct Checked {
-    /// The page, as the user knows it.
-    pub page: String,
-    /// Its results, or why it could not be checked.
-    pub report: Result<boxproof_logic::Report, String>,
-    /// Files that did not load, and fonts that were substituted.
-    pub warnings: Vec<String>,
-}
+pub use self::checked::{Checked, Confirmation, Detail};
 
 /// A number as JSON, without a fraction if it is whole.
 fn number(value: f64) -> serde_json::Value {

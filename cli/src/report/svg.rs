@@ -1,7 +1,9 @@
 //! One rendering as a picture: backgrounds, outlines and text, in document order.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use boxproof_layout::style::{Color, Visibility};
-use boxproof_layout::{Snapshot, SnapshotBox, SnapshotKind};
+use boxproof_layout::{Document, Snapshot, SnapshotBox, SnapshotKind};
+use boxproof_logic::Violation;
 
 /// The SVG document, as large as the window or the page.
 pub fn draw(snapshot: &Snapshot) -> String {
@@ -43,8 +45,41 @@ fn paint(Color { red, green, blue, alpha }: Color) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}{:02x}", (alpha * 255.0).round() as u8)
 }
 
-/// The text as XML character data, without the characters that XML forbids.
-fn escaped(text: &str) -> String {
+/// The text as XML character data or an attribute's value, without the characters that XML forbids.
+pub fn escaped(text: &str) -> String {
     let allowed = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
-    allowed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    allowed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// The part of the page around a finding's boxes, which are marked, as is the window's edge.
+/// It shows a browser's PNG of the page if there is one, and otherwise what layout knows.
+pub fn excerpt(document: &Document, violation: &Violation, screenshot: Option<&[u8]>) -> String {
+    const HEIGHT: f64 = 240.0;
+    let (window, rects) = (violation.at.width, || violation.boxes.iter().map(|culprit| culprit.rect));
+    let top = rects().next().map_or(0.0, |[_, y, ..]| (y - HEIGHT / 3.0).max(y.min(0.0)));
+    let left = rects().map(|[x, ..]| x).fold(0.0, f64::min).max(-window);
+    let width = rects().map(|[x, _, width, _]| x + width).fold(window, f64::max).min(2.0 * window) - left;
+    let page = match screenshot {
+        Some(png) => format!("<image href=\"data:image/png;base64,{}\"/>", BASE64_STANDARD.encode(png)),
+        None => {
+            let is_seen = |found: &&SnapshotBox| {
+                let ([_, y, _, height], style) = (found.rect, &found.style);
+                let is_bare = matches!(found.kind, SnapshotKind::Block | SnapshotKind::Inline)
+                    && style.background_color.alpha == 0.0;
+                y < top + HEIGHT
+                    && y + height > top
+                    && style.visibility == Visibility::Visible
+                    && !is_bare
+                    && !matches!(found.kind, SnapshotKind::Window)
+            };
+            Snapshot::new(document, violation.at).boxes.iter().filter(is_seen).filter_map(shape).collect()
+        }
+    };
+    let mark = |[x, y, width, height]: [f64; 4]| format!("M{x:.1} {y:.1}h{width:.1}v{height:.1}H{x:.1}z");
+    format!(
+        "<svg width=\"{width:.0}\" viewBox=\"{left:.0} {top:.0} {width:.0} {HEIGHT}\" role=\"img\" aria-label=\"The page\">{page}\
+         <path d=\"M{window} {top:.0}v{HEIGHT}\" stroke=\"#57606a\" stroke-width=\"2\" stroke-dasharray=\"6\"/>\
+         <path d=\"{}\" fill=\"#e5534b22\" stroke=\"#c4162a\" stroke-width=\"2\"/></svg>",
+        rects().map(mark).collect::<String>(),
+    )
 }

@@ -1,6 +1,10 @@
-//! Numbers and failing ranges in words.
+//! Numbers, failing ranges and findings in words.
 
-use boxproof_logic::{FailingRange, Options};
+use boxproof_logic::{Culprit, FailingRange, Level, Named, Options, Review, RuleResult, Violation};
+
+use super::shared::Finding;
+use super::{Checked, Confirmation, Detail};
+use crate::output::printable;
 
 /// How many runs of widths, and how many groups of font sizes, are spelled out.
 const MOST_LISTED: usize = 3;
@@ -50,4 +54,68 @@ fn widths(runs: &[FailingRange], options: &Options) -> String {
         ..=MOST_LISTED => format!("{} px wide", runs.iter().map(|run| span(run.ends())).collect::<Vec<_>>().join(", ")),
         many => format!("{many} ranges within {} px wide", span([low, high])),
     }
+}
+
+/// An element by its selector and its line.
+pub fn name(element: &Named) -> String {
+    format!("{} (line {})", element.selector, element.line)
+}
+
+/// A line for each box of a finding.
+pub fn elements(violation: &Violation) -> Vec<String> {
+    let line = |(index, culprit): (usize, &Culprit)| {
+        let text = culprit.text.as_ref().map_or_else(String::new, |text| format!(" \"{text}\""));
+        format!("{}{}{text}", if index == 0 { "" } else { "and " }, name(&culprit.element))
+    };
+    violation.boxes.iter().enumerate().map(line).collect()
+}
+
+/// Where a finding fails, by how much, which declarations bear on it, and which other pages have it.
+pub fn explanation(violation: &Violation, detail: &Detail, elsewhere: &[&Checked], options: &Options) -> Vec<String> {
+    let scrollbar = if violation.needs_scrollbar { ", only with a scrollbar" } else { "" };
+    let mut lines: Vec<_> = ranges(&violation.ranges, options).into_iter().map(|range| range + scrollbar).collect();
+    let at = violation.at;
+    let amount = violation.amount.map(|amount| format!("off by {} {}", decimal(amount), violation.unit));
+    let scrollbar = if at.scrollbar > 0 { format!(", scrollbar {} px", at.scrollbar) } else { String::new() };
+    let (amount, width, height) = (amount.as_deref().map_or("seen", str::trim_end), at.width, at.height);
+    lines.push(format!("{amount} at {width}×{height} px, font size {}{scrollbar}", at.font_size));
+    lines.extend(violation.declarations.iter().map(|source| format!("see {source}")));
+    lines.extend(detail.confirmation.map(|confirmation| match confirmation {
+        Confirmation::Confirmed => "confirmed: Chromium puts these elements in the same place".to_owned(),
+        Confirmation::Differs => "not confirmed: Chromium lays these elements out differently".to_owned(),
+        Confirmation::Untried => "not confirmed: Chromium cannot open this window".to_owned(),
+    }));
+    if !elsewhere.is_empty() {
+        let named: Vec<_> = elsewhere.iter().take(MOST_LISTED).map(|page| page.name()).collect();
+        let rest = if elsewhere.len() > named.len() { ", …" } else { "" };
+        lines.push(format!("also on {}: {}{rest}", count(elsewhere.len(), "other page"), named.join(", ")));
+    }
+    lines
+}
+
+/// A finding in full, for a report that lists each page's own.
+pub fn message(page: &Checked, result: &RuleResult, violation: &Violation, options: &Options) -> String {
+    let why = explanation(violation, page.detail(result, violation), &[], options);
+    [elements(violation), why].concat().iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// The totals, and the windows that were checked.
+pub fn summary(checked: &[Checked], findings: &[Vec<Finding>], options: &Options) -> String {
+    let violations = |level| findings.iter().flatten().filter(|it| it.violation.level == level).count();
+    let span =
+        |low: f64, high: f64| if low == high { decimal(low) } else { format!("{}–{}", decimal(low), decimal(high)) };
+    format!(
+        "{}, {} unknown, {} of advice; {} px wide, {} px high, font size {}",
+        count(violations(Level::Failure), "failure"),
+        checked.iter().flat_map(Checked::results).filter(|result| result.reason.is_some()).count(),
+        count(violations(Level::Advice), "piece"),
+        span(*options.width.start(), *options.width.end()),
+        span(*options.height.start(), *options.height.end()),
+        span((*options.font_size.start()).into(), (*options.font_size.end()).into()),
+    )
+}
+
+/// What a rule leaves to a person.
+pub fn review(review: &Review) -> String {
+    format!("{}: {}", review.elements.iter().map(name).collect::<Vec<_>>().join(" and "), review.reason)
 }

@@ -80,6 +80,7 @@ fn the_json_report() {
         "boxes": [{"selector": "nav", "xpath": "/html/body/nav", "line": 2, "rect": [0, 0, 700, 18]}],
         "ranges": [{"font_size": 16, "width": [320, 699.5]}],
         "amount": 191, "unit": "px", "needs_scrollbar": false,
+        "declarations": [{"text": "width: 700px", "file": "wide.html", "line": 2}],
     });
     assert_eq!(
         report["pages"][0]["results"],
@@ -116,7 +117,7 @@ fn choosing_rules() {
     );
     assert_eq!(verdicts("--assert own.vl --rules contrast,narrow"), ["contrast proved", "narrow violated"]);
     assert_eq!(verdicts("--rules none"), [""; 0]);
-    assert_eq!(verdicts("--rules all").len(), 9);
+    assert_eq!(verdicts("--rules all").len(), 17);
     assert_eq!(verdicts("--set button-size.selector=nav").last().unwrap(), "button-size violated");
 }
 
@@ -177,5 +178,5 @@ fn the_examples_are_as_the_docs_say() {
     let broken = site.run("check broken.html --format json").verdicts();
     assert_eq!(broken[..2], ["no-horizontal-scroll violated", "overlapping-text violated"]);
     let repaired = site.run("check repaired.html --assert shop.vl --rules default --format json").verdicts();
-    assert!(repaired.len() == 11 && repaired.iter().all(|verdict| verdict.ends_with(" proved")), "{repaired:?}");
+    assert!(repaired.len() == 15 && repaired.iter().all(|verdict| verdict.ends_with(" proved")), "{repaired:?}");
 }

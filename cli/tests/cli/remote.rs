@@ -17,6 +17,11 @@ fn serve(page: String) -> String {
                 Some("/old") => ("302 Found\r\nLocation: /new/", ""),
                 Some("/new/") => ("200 OK", page.as_str()),
                 Some("/new/wide.css") => ("200 OK", "p { width: 900px }"),
+                Some("/away") => (page.as_str(), ""),
+                Some("/private") if request.iter().any(|line| line.eq_ignore_ascii_case("x-key: 1")) => {
+                    ("200 OK", FINE)
+                }
+                Some("/loop") => ("302 Found\r\nLocation: /loop", ""),
                 _ => ("404 Not Found", ""),
             };
             write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
@@ -51,4 +56,25 @@ fn a_local_page_downloads_only_when_it_is_allowed_to() {
     let page = format!("{FINE}<link rel=stylesheet href='{}/new/wide.css'>", serve(String::new()));
     let sandbox = Sandbox::new(&[("page.html", &page)]);
     assert_eq!([sandbox.run("check page.html").status, sandbox.run("check page.html --network").status], [3, 1]);
+}
+
+#[test]
+fn headers_go_only_to_the_origin_that_is_named() {
+    let (sandbox, other) = (Sandbox::new(&[]), serve(String::new()));
+    let status = |address: String| sandbox.run(&format!("check {address} --header X-Key:1")).status;
+    let redirecting = |to: &str| serve(format!("302 Found\r\nLocation: {to}/private")) + "/away";
+    assert_eq!([format!("{other}/private"), redirecting(""), redirecting(&other)].map(status), [0, 0, 2]);
+    assert!(sandbox.run(&format!("check {other}/loop")).errors.contains("more than 10 redirects"));
+}
+
+#[test]
+fn a_sitemap_stands_for_its_pages_and_for_no_local_file() {
+    let map = |address: &str| format!("<urlset><url><loc> {address} </loc></url></urlset>");
+    let inner = serve(map(&(serve(FINE.to_owned()) + "/old")));
+    let index = format!("<sitemapindex><sitemap><loc>{inner}/new/</loc></sitemap></sitemapindex>");
+    let sandbox = Sandbox::new(&[("index.xml", &index), ("local.xml", &map("file:///page.html"))]);
+    assert!(
+        sandbox.run("check index.xml --format json").json()["pages"][0]["page"].as_str().unwrap().ends_with("/old")
+    );
+    assert!(sandbox.run("check local.xml").errors.contains("is not a web address"));
 }

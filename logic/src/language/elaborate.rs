@@ -66,6 +66,10 @@ pub struct Elaborator<'a> {
     definitions: &'a [Definition],
     prelude: &'a [Definition],
     selectors: &'a mut Selectors,
+    /// The selectors that were met outside the prelude.
+    pub written: Vec<SelectorId>,
+    /// Whether `span` was met.
+    pub reads_span: bool,
     /// How many slots are taken.
     slots: usize,
     steps: u32,
@@ -74,7 +78,16 @@ pub struct Elaborator<'a> {
 
 impl<'a> Elaborator<'a> {
     pub fn new(definitions: &'a [Definition], selectors: &'a mut Selectors, variables: usize) -> Self {
-        Elaborator { definitions, prelude: &PRELUDE, selectors, slots: variables, steps: 0, depth: 0 }
+        Elaborator {
+            definitions,
+            prelude: &PRELUDE,
+            selectors,
+            written: Vec::new(),
+            reads_span: false,
+            slots: variables,
+            steps: 0,
+            depth: 0,
+        }
     }
 
     /// The values of expressions, ready to be taken by sort.
@@ -98,7 +111,13 @@ impl<'a> Elaborator<'a> {
         let value = match &expression.form {
             Form::Invalid(message) => return fault(span, message),
             Form::Number(number) => Value::Quantity(Quantity::Constant(number.clone()).into()),
-            Form::Selector(text) => Value::Selector(self.selector(text, span)?),
+            Form::Selector(text) => {
+                let selector = self.selector(text, span)?;
+                if self.prelude.len() == PRELUDE.len() && !self.written.contains(&selector) {
+                    self.written.push(selector);
+                }
+                Value::Selector(selector)
+            }
             Form::Name(name) => match scope.iter().rfind(|(bound, _)| bound == name) {
                 Some((_, value)) => value.clone(),
                 None => self.call(name, &[], span, scope)?,
@@ -110,6 +129,7 @@ impl<'a> Elaborator<'a> {
                 self.with(values, body, scope)?
             }
         };
+        self.reads_span |= matches!(&value, Value::Quantity(it) if matches!(**it, Quantity::Span));
         self.depth -= 1;
         let facts = value.facts();
         if facts.cost > MOST_STEPS || facts.depth as usize > 4 * MOST_DEPTH { too_large() } else { Ok(value) }

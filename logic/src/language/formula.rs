@@ -83,6 +83,12 @@ pub enum Mark {
     Coloured(Paint),
     /// It paints something that text can lie on.
     Backdrop,
+    /// Nothing shows through its background colour.
+    Opaque,
+    /// It is in a box that cuts text short with an ellipsis or a line clamp.
+    Truncated,
+    /// It is a form control whose size the page leaves to the browser.
+    Native,
 }
 
 impl Mark {
@@ -92,7 +98,7 @@ impl Mark {
             Mark::Matches(_) | Mark::Styled | Mark::Coloured(Paint::Background) => Kinds::STYLED,
             Mark::Inside(_) => !Kinds::WINDOW,
             Mark::ScrollsSideways => Kinds::WINDOW | Kinds::BLOCK,
-            Mark::Backdrop => Kinds::BLOCK,
+            Mark::Backdrop | Mark::Opaque | Mark::Native => Kinds::BLOCK,
             _ => Kinds::ALL,
         }
     }
@@ -179,6 +185,18 @@ pub enum Test {
     Exposed(Node<Place>),
     /// Two texts whose glyphs can be seen to overlap.
     Collide(Node<Place>, Node<Place>),
+    Tied(Node<Place>, Node<Place>, Tie),
+}
+
+/// How one box stands to another in every window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tie {
+    /// It is painted later.
+    Above,
+    /// Its element is another child of the same element.
+    Sibling,
+    /// Its element is the next sibling, and has the same tag.
+    Follows,
 }
 
 /// A real number.
@@ -194,6 +212,10 @@ pub enum Quantity {
     Side(Node<Place>, Side, Edge),
     Measure(Node<Place>, Measure),
     Contrast(Node<Place>, Outlook),
+    /// How far the ink of shown text reaches past where it can be seen or scrolled to.
+    Cropped(Node<Place>),
+    /// For how many whole widths the media queries come out as they do here.
+    Span,
     /// Red, green or blue, from 0 to 1.
     Channel {
         of: Node<Place>,
@@ -280,6 +302,7 @@ impl From<Test> for Node<Test> {
             Test::All(parts) => Facts::over(parts.iter().map(|part| part.facts)),
             Test::Less(a, b) => Facts::over([a.facts, b.facts]).varying(0),
             Test::Same(a, b) => Facts::over([a.facts, b.facts]).varying(0),
+            Test::Tied(a, b, _) => Facts::over([a.facts, b.facts]).varying(0),
             Test::Is(of, _) | Test::Marked(of, _) => Facts::over([of.facts]),
             Test::Exposed(of) => Facts::over([of.facts]).placed(300),
             Test::Collide(a, b) => Facts::over([a.facts, b.facts]).placed(100),
@@ -302,7 +325,8 @@ impl From<Quantity> for Node<Quantity> {
                 ..Facts::over([of.facts]).varying(2)
             },
             Channel { of, .. } => Facts::over([of.facts]).varying(2),
-            Contrast(of, _) => Facts::over([of.facts]).placed(100),
+            Span => Facts::over([]).varying(0),
+            Contrast(of, _) | Cropped(of) => Facts::over([of.facts]).placed(100),
         };
         Node { formula: Arc::new(quantity), facts }
     }

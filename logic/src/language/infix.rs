@@ -1,8 +1,10 @@
 //! Parses the infix syntax. Operators, attributes and methods all become calls.
 
+use boxproof_layout::style::Longhand;
+
 use super::error::{Checked, Span, fault};
 use super::rule::Level;
-use super::syntax::{Assertion, Definition, Expr, File, Form, Parameter, check_depth};
+use super::syntax::{Assertion, Blame, Definition, Expr, File, Form, Parameter, check_depth};
 use super::tokens::{Token, starts_name, tokenize};
 
 const KEYWORDS: &[&str] = &[
@@ -127,6 +129,7 @@ impl<'s> Parser<'s> {
             _ => Level::Failure,
         };
         let largest_font_size = self.eat("up-to-font-size").then(|| self.whole_number()).transpose()?;
+        let wider = self.eat("wider");
         let mut variables = Vec::new();
         if self.eat("forall") {
             variables = self.separated(Self::name)?;
@@ -135,7 +138,10 @@ impl<'s> Parser<'s> {
         let body = self.expression()?;
         let amount = self.clause("by", "px")?;
         let review = self.clause("review", "it needs a look")?;
+        let blame = Blame { own: self.properties("blame")?, around: self.properties("blame-around")? };
         Ok(Assertion {
+            wider,
+            blame,
             name,
             span,
             documentation,
@@ -146,6 +152,21 @@ impl<'s> Parser<'s> {
             body,
             amount,
             review,
+        })
+    }
+
+    /// `keyword property, ...`, or nothing.
+    fn properties(&mut self, keyword: &'static str) -> Checked<Vec<Longhand>> {
+        if !self.eat(keyword) {
+            return Ok(Vec::new());
+        }
+        self.separated(|parser| {
+            let (span, name) = (parser.span(), parser.name()?);
+            let known = || Longhand::ALL.iter().map(|longhand| longhand.name());
+            match Longhand::ALL.iter().find(|longhand| longhand.name() == name) {
+                Some(&longhand) => Ok(longhand),
+                None => fault(&span, format!("`{name}` is not a longhand property{}", super::nearest(&name, known()))),
+            }
         })
     }
 

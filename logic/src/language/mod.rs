@@ -12,7 +12,7 @@ mod primitives;
 pub(crate) mod program;
 mod rule;
 mod sexp;
-mod syntax;
+pub(crate) mod syntax;
 mod tokens;
 mod vizassert;
 

@@ -7,7 +7,7 @@ use boxproof_solver::Rational;
 use super::elaborate::Value;
 use super::error::{Checked, Span, fault};
 use super::formula::{
-    Edge, Kinds, Mark, Measure, Node, Outlook, Paint, Place, Quantity, Relation, SelectorId, Side, Test, gamma,
+    Edge, Kinds, Mark, Measure, Node, Outlook, Paint, Place, Quantity, Relation, SelectorId, Side, Test, Tie, gamma,
 };
 
 /// A colour, as the formulas of its parts.
@@ -145,6 +145,10 @@ impl Arguments {
 
     fn marked(&self, mark: Mark) -> Checked<Value> {
         condition(Test::Marked(self.place(0)?, mark))
+    }
+
+    fn tied(&self, tie: Tie) -> Checked<Value> {
+        condition(Test::Tied(self.place(0)?, self.place(1)?, tie))
     }
 
     fn paint(&self, paint: Paint) -> Checked<Value> {
@@ -308,7 +312,15 @@ const PRIMITIVES: &[Primitive] = &[
     Primitive("displaced", 1..=1, |it| it.marked(Mark::Displaced)),
     Primitive("right-to-left", 1..=1, |it| it.marked(Mark::RightToLeft)),
     Primitive("scrolls-sideways", 1..=1, |it| it.marked(Mark::ScrollsSideways)),
+    Primitive("opaque", 1..=1, |it| it.marked(Mark::Opaque)),
+    Primitive("truncated", 1..=1, |it| it.marked(Mark::Truncated)),
+    Primitive("native", 1..=1, |it| it.marked(Mark::Native)),
+    Primitive("above", 2..=2, |it| it.tied(Tie::Above)),
+    Primitive("siblings", 2..=2, |it| it.tied(Tie::Sibling)),
+    Primitive("follows", 2..=2, |it| it.tied(Tie::Follows)),
     // Geometry.
+    Primitive("span", 0..=0, |_| number(Quantity::Span)),
+    Primitive("cropped", 1..=1, |it| number(Quantity::Cropped(it.place(0)?))),
     Primitive("top", 1..=2, |it| number(it.side(Side::Top)?)),
     Primitive("right", 1..=2, |it| number(it.side(Side::Right)?)),
     Primitive("bottom", 1..=2, |it| number(it.side(Side::Bottom)?)),

@@ -3,8 +3,9 @@
 use super::claim::{Claim, Filters, shortfall};
 use super::elaborate::{Elaborator, MOST_VARIABLES, Scope, Value};
 use super::error::{Checked, Error, Fault, fault};
-use super::formula::{Place, Selectors, Slot};
-use super::rule::{Level, Rule};
+use super::formula::{Place, SelectorId, Selectors, Slot};
+use super::rule::{Level, Provenance, Rule};
+use super::syntax::Blame;
 
 /// Rules that are ready to be checked on any number of pages.
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub struct Program {
     pub(crate) claims: Vec<Claim>,
     pub(crate) selectors: Selectors,
     pub(crate) filters: Filters,
+    /// Whether any rule uses `span`, which takes some work.
+    pub(crate) reads_span: bool,
 }
 
 /// A claim's place in [`Program::claims`].
@@ -26,10 +29,20 @@ pub(crate) struct Compiled {
     pub level: Level,
     pub lenient: bool,
     pub largest_font_size: u32,
+    pub wider: bool,
+    pub blame: Blame,
+    /// The selectors that the user wrote.
+    pub written: Vec<SelectorId>,
+    /// Whether one of them that matches nothing is taken for a mistake.
+    pub needs_matches: bool,
     pub claim: ClaimId,
     pub unit: String,
     /// The claim that no box needs a person's look, and why one would.
     pub review: Option<(ClaimId, String)>,
+}
+
+fn is_users(rule: &Rule) -> bool {
+    matches!(rule.provenance, Provenance::User | Provenance::VizAssert)
 }
 
 impl Program {
@@ -37,7 +50,7 @@ impl Program {
     pub fn compile(rules: &[Rule]) -> Result<Program, Error> {
         let mut program = Program::default();
         for rule in rules {
-            let mut scope = Scope::new();
+            let (mut scope, mut written) = (Scope::new(), Vec::new());
             for (parameter, setting) in rule.assertion.parameters.iter().zip(&rule.settings) {
                 let (source, expression) = match (setting, &parameter.default) {
                     (Some((source, expression)), _) => (source, expression),
@@ -51,14 +64,18 @@ impl Program {
                 let definitions = if setting.is_some() { &[][..] } else { &rule.definitions };
                 let mut elaborator = Elaborator::new(definitions, &mut program.selectors, MOST_VARIABLES);
                 let value = elaborator.value(expression, &mut Scope::new()).map_err(|fault| fault.within(source))?;
+                if setting.is_some() || is_users(rule) {
+                    written.append(&mut elaborator.written);
+                }
+                program.reads_span |= elaborator.reads_span;
                 scope.push((&parameter.name, value));
             }
-            program.add(rule, scope).map_err(|fault| fault.within(&rule.source))?;
+            program.add(rule, scope, written).map_err(|fault| fault.within(&rule.source))?;
         }
         Ok(program)
     }
 
-    fn add<'a>(&mut self, rule: &'a Rule, parameters: Scope<'a>) -> Checked<()> {
+    fn add<'a>(&mut self, rule: &'a Rule, parameters: Scope<'a>, mut written: Vec<SelectorId>) -> Checked<()> {
         let assertion = &rule.assertion;
         let variables = assertion.variables.len();
         if variables > MOST_VARIABLES {
@@ -76,6 +93,12 @@ impl Program {
         let review =
             assertion.review.as_ref().map(|(test, why)| Ok((elaborator.single(test, &mut scope)?.test(0)?, why)));
         let review = review.transpose()?;
+        if is_users(rule) {
+            written.append(&mut elaborator.written);
+        }
+        written.sort_unstable_by_key(|selector| selector.0);
+        written.dedup();
+        self.reads_span |= elaborator.reads_span;
 
         let mut never = |condition, amount| {
             self.claims.push(Claim::never(condition, variables, amount, &mut self.filters));
@@ -89,6 +112,10 @@ impl Program {
             largest_font_size: assertion.largest_font_size.unwrap_or(u32::MAX),
             claim: never(!body, amount),
             unit,
+            written,
+            wider: assertion.wider,
+            blame: assertion.blame.clone(),
+            needs_matches: rule.provenance != Provenance::VizAssert,
             review: review.map(|(test, why)| (never(test, None), why.clone())),
         });
         Ok(())

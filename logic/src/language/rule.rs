@@ -20,6 +20,10 @@ const BUILT_IN: &[(&str, &str)] = rule_files![
     "interactive-onscreen",
     "accessible-offscreen",
     "contrast",
+    "clipped-text",
+    "reflow",
+    "target-size",
+    "obscured-control",
     "text-size",
     "line-width",
     "line-spacing",
@@ -30,6 +34,9 @@ const BUILT_IN: &[(&str, &str)] = rule_files![
     "text-within",
     "button-size",
 ];
+
+/// The built-in rules that run only when they are asked for.
+const ON_REQUEST: &[(&str, &str)] = rule_files!["element-collision", "element-protrusion", "stray-wrap", "small-range"];
 
 /// How much a violation matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +53,16 @@ impl std::fmt::Display for Level {
     }
 }
 
+/// Where a rule comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Provenance {
+    Default,
+    OnRequest,
+    User,
+    /// A `.vizassert` file, whose tests name every element that any page might have.
+    VizAssert,
+}
+
 /// A named assertion, with its parameters.
 #[derive(Clone, Debug)]
 pub struct Rule {
@@ -56,19 +73,29 @@ pub struct Rule {
     pub(super) settings: Vec<Option<(Arc<Source>, Expr)>>,
     /// Whether a finding is only advice if it needs a window that is very narrow for the font size.
     pub(super) lenient: bool,
+    pub(super) provenance: Provenance,
 }
 
 impl Rule {
     /// The rules that come with boxproof.
     pub fn built_in() -> Vec<Rule> {
-        let rules = BUILT_IN.iter().flat_map(|(name, text)| Rule::parse(name, text).expect("built-in rules parse"));
-        rules.map(|rule| Rule { lenient: true, ..rule }).collect()
+        let parsed = |files: &'static [(&str, &str)], provenance| {
+            let rules = files.iter().flat_map(|(name, text)| Rule::parse(name, text).expect("built-in rules parse"));
+            rules.map(move |rule| Rule { lenient: true, provenance, ..rule })
+        };
+        parsed(BUILT_IN, Provenance::Default).chain(parsed(ON_REQUEST, Provenance::OnRequest)).collect()
+    }
+
+    /// Whether it is a built-in rule that runs unless others are chosen.
+    pub fn is_default(&self) -> bool {
+        self.provenance == Provenance::Default && self.assertion.parameters.iter().all(|it| it.default.is_some())
     }
 
     /// The rules of a file. If its name ends in `.vizassert` it has that syntax, and otherwise the infix one.
     pub fn parse(file_name: &str, text: &str) -> Result<Vec<Rule>, Error> {
         let source = Source::new(file_name, text);
-        let parse = if file_name.to_ascii_lowercase().ends_with(".vizassert") { vizassert::file } else { infix::file };
+        let is_vizassert = file_name.to_ascii_lowercase().ends_with(".vizassert");
+        let parse = if is_vizassert { vizassert::file } else { infix::file };
         let file = parse(&source.text).map_err(|fault| fault.within(&source))?;
         let mut names = FxHashSet::default();
         if let Some(twin) = file.assertions.iter().find(|assertion| !names.insert(&assertion.name)) {
@@ -82,6 +109,7 @@ impl Rule {
             settings: vec![None; assertion.parameters.len()],
             assertion,
             lenient: false,
+            provenance: if is_vizassert { Provenance::VizAssert } else { Provenance::User },
         };
         Ok(file.assertions.into_iter().map(rule).collect())
     }
@@ -109,6 +137,11 @@ impl Rule {
     /// Makes every violation a failure.
     pub fn promote(&mut self) {
         (self.assertion.level, self.lenient) = (Level::Failure, false);
+    }
+
+    /// Makes every violation advice.
+    pub fn demote(&mut self) {
+        self.assertion.level = Level::Advice;
     }
 
     /// The parameters that must be [set](Rule::set) before it can run.

@@ -1,5 +1,6 @@
 //! The syntax tree that both notations parse to.
 
+use boxproof_layout::style::Longhand;
 use boxproof_solver::Rational;
 
 use super::error::{Checked, Span, fault};
@@ -71,6 +72,15 @@ pub struct Parameter {
     pub default: Option<Expr>,
 }
 
+/// The properties that bear on a rule.
+#[derive(Clone, Debug, Default)]
+pub struct Blame {
+    /// Of the elements that fail.
+    pub own: Vec<Longhand>,
+    /// Of the nearest element around them that sets any.
+    pub around: Vec<Longhand>,
+}
+
 /// One rule, as it was written.
 #[derive(Clone, Debug)]
 pub struct Assertion {
@@ -80,6 +90,10 @@ pub struct Assertion {
     pub parameters: Vec<Parameter>,
     pub level: Level,
     pub largest_font_size: Option<u32>,
+    /// Whether a run of failing widths counts only if the same elements pass in a wider window.
+    pub wider: bool,
+    /// The properties whose declarations a finding quotes.
+    pub blame: Blame,
     pub variables: Vec<String>,
     pub body: Expr,
     /// By how much it fails, and in what unit.

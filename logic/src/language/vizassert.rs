@@ -35,6 +35,8 @@ fn test(form: &Sexp) -> Checked<Assertion> {
         parameters: Vec::new(),
         level: Level::Failure,
         largest_font_size: None,
+        wider: false,
+        blame: Default::default(),
         variables: variables.iter().map(|variable| Ok(variable.atom()?.to_owned())).collect::<Checked<_>>()?,
         body: expression(body).unwrap_or_else(|fault| Expr::invalid(fault.message, fault.span)),
         amount: None,

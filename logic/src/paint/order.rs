@@ -10,6 +10,8 @@ pub fn has_style_of_its_own(node: &BoxNode) -> bool {
 
 pub struct PaintOrder {
     ranks: Vec<u32>,
+    /// For each box, the least and the greatest rank at or below it.
+    extremes: Vec<(u32, u32)>,
 }
 
 impl PaintOrder {
@@ -23,7 +25,22 @@ impl PaintOrder {
         }
         let mut painter = Painter { tree, children: &children, ranks: vec![0; tree.box_count()], next: 0 };
         painter.context(BoxId::WINDOW);
-        PaintOrder { ranks: painter.ranks }
+        let mut downwards = vec![BoxId::WINDOW];
+        for index in 0..tree.box_count() {
+            downwards.extend(downwards.get(index).map_or(&[][..], |id| &children[id.index()]));
+        }
+        let mut extremes: Vec<_> = painter.ranks.iter().map(|&rank| (rank, rank)).collect();
+        for &id in downwards.iter().rev() {
+            let (least, most) = extremes[id.index()];
+            let outer = &mut extremes[tree[id].parent.unwrap_or(BoxId::WINDOW).index()];
+            *outer = (outer.0.min(least), outer.1.max(most));
+        }
+        PaintOrder { ranks: painter.ranks, extremes }
+    }
+
+    /// The least and the greatest rank of a box and those in it.
+    pub fn extremes(&self, id: BoxId) -> (u32, u32) {
+        self.extremes[id.index()]
     }
 
     /// The place of a box's background, or of a text. What comes later is painted on top.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use boxproof_layout::{Document, MediaCell, media_cells};
-use boxproof_solver::{Interval, Rational};
+use boxproof_solver::{Interval, Intervals, Rational};
 use rustc_hash::FxHashMap;
 
 use super::Options;
@@ -18,7 +18,12 @@ pub struct Cell {
     pub media: MediaCell,
     pub font_sizes: Vec<u32>,
     pub stage: StageId,
+    /// For how many whole widths the media queries come out as they do in it, even beyond the widths to check.
+    pub span: i32,
 }
+
+/// How far past the widths to check a span is followed. A longer one counts as this long.
+const LONGEST_SPAN: i64 = 100;
 
 /// A box tree's place in a [`Plan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,25 +43,45 @@ pub fn interval(range: &RangeInclusive<f64>) -> Interval {
     Interval::closed(low, high)
 }
 
+fn whole_widths(widths: Intervals) -> i32 {
+    let within = |run: Interval| {
+        let first = run.start.value().map_or(0, |start| start.to_f64() as i64);
+        (first..=first + LONGEST_SPAN).filter(|&width| run.contains(&width.into())).count() as i64
+    };
+    widths.iter().map(within).sum::<i64>().min(LONGEST_SPAN) as i32
+}
+
 impl<'p> Plan<'p> {
     pub fn new(program: &'p Program, document: &'p Document, images: &'p Images, options: &Options) -> Plan<'p> {
         let (width, height) = (interval(&options.width), interval(&options.height));
+        let reach = LONGEST_SPAN as f64;
+        let around = interval(&((options.width.start() - reach).max(1.0)..=options.width.end() + reach));
         let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), program, document, images };
         let (mut stages, mut cells) = (FxHashMap::default(), FxHashMap::default());
         for font_size in options.font_size.clone() {
-            for media in media_cells(document, &width, &height, font_size, &options.scrollbars) {
+            let cut = |width| media_cells(document, width, &height, font_size, &options.scrollbars);
+            let unabridged = if program.reads_span { cut(&around) } else { Vec::new() };
+            for media in cut(&width) {
+                let same = unabridged.iter().filter(|other| other.truths == media.truths);
+                let span = whole_widths(same.map(|other| other.width.clone()).collect());
                 let stage = *stages.entry(media.truths.clone()).or_insert_with(|| {
                     plan.stages.push((media.truths.clone(), OnceLock::new()));
                     StageId(plan.stages.len() - 1)
                 });
-                let index = *cells.entry((media.width.clone(), media.height.clone(), stage)).or_insert_with(|| {
-                    plan.cells.push(Cell { media, font_sizes: Vec::new(), stage });
-                    plan.cells.len() - 1
-                });
+                let index =
+                    *cells.entry((media.width.clone(), media.height.clone(), stage, span)).or_insert_with(|| {
+                        plan.cells.push(Cell { media, font_sizes: Vec::new(), stage, span });
+                        plan.cells.len() - 1
+                    });
                 plan.cells[index].font_sizes.push(font_size);
             }
         }
         plan
+    }
+
+    /// The cells that hold a width at a font size.
+    pub fn cells_at(&self, width: &Rational, font_size: u32) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().filter(move |cell| cell.media.width.contains(width) && cell.font_sizes.contains(&font_size))
     }
 
     pub fn stage(&self, id: StageId) -> &Stage<'p> {

@@ -47,7 +47,7 @@ pub struct Outcome {
 
 impl Page<'_> {
     pub(super) fn examine(&self, cell: &Cell, font_size: u32) -> Outcome {
-        self.examine_windows(&MediaCell { font_size, ..cell.media.clone() }, cell.stage)
+        self.examine_windows(&MediaCell { font_size, ..cell.media.clone() }, cell)
     }
 
     /// Examines each whole width by itself. A hit stands for the widths up to the next whole one, so that runs join.
@@ -68,7 +68,7 @@ impl Page<'_> {
                     font_size,
                     truths: cell.media.truths.clone(),
                 };
-                let outcome = self.examine_windows(&window, cell.stage);
+                let outcome = self.examine_windows(&window, cell);
                 for hit in outcome.hits {
                     let key = (hit.claim, hit.culprits.clone(), hit.sighting.scrollbar, height);
                     let index = *places.entry(key).or_insert_with(|| {
@@ -88,7 +88,7 @@ impl Page<'_> {
         all
     }
 
-    fn examine_windows(&self, cell: &MediaCell, stage_id: StageId) -> Outcome {
+    fn examine_windows(&self, cell: &MediaCell, &Cell { stage: stage_id, span, .. }: &Cell) -> Outcome {
         let mut outcome = Outcome::default();
         let running = self.program.rules.iter().filter(|rule| cell.font_size <= rule.largest_font_size);
         let claims: Vec<_> =
@@ -114,17 +114,27 @@ impl Page<'_> {
         if self.options.record_queries {
             projector.solver.record_queries();
         }
-        let goal = if self.options.pruning { Goal::Cover } else { Goal::Exhaust };
+        let goal = |claim| match self.program.rules.iter().any(|rule| rule.claim == claim && rule.wider) {
+            _ if !self.options.pruning => Goal::Exhaust,
+            true => Goal::Each,
+            false => Goal::Cover,
+        };
         for (when, rendering) in Rendering::with_scrollbars(&stage.tree, &arena, window, &self.options.scrollbars) {
             if let Err(error) = rendering.check_floats() {
                 outcome.reasons.extend(claims.iter().map(|&claim| (claim, error.to_string())));
                 continue;
             }
-            let (scene, occurs) = (Scene::new(stage, &rendering, &bump), in_cell & when);
+            let (scene, occurs) = (Scene::new(stage, &rendering, &bump, span), in_cell & when);
             let scrollbar = rendering.lengths().window.scrollbar;
             for &claim in &claims {
-                let found =
-                    search(&scene, &self.program.claims[claim.0], goal, occurs, &mut projector.solver, &self.limits);
+                let found = search(
+                    &scene,
+                    &self.program.claims[claim.0],
+                    goal(claim),
+                    occurs,
+                    &mut projector.solver,
+                    &self.limits,
+                );
                 let mut failures: Vec<_> = found.failures.into_iter().collect();
                 failures.sort_unstable_by(|a, b| a.0.cmp(&b.0));
                 let projected = failures.into_iter().try_for_each(|(culprits, failure)| {

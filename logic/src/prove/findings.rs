@@ -71,6 +71,11 @@ impl Evidence {
         self.reasons[claim.0].clone()
     }
 
+    /// Keeps those of a claim's findings that `keep` accepts, which may also change them.
+    pub fn retain(&mut self, claim: ClaimId, keep: impl Fn(&mut Finding) -> bool) {
+        self.findings[claim.0].retain(|_, finding| keep(finding));
+    }
+
     /// Takes out a claim's findings, without those that fail only where elements around them do.
     pub fn findings(&mut self, claim: ClaimId, dom: &Dom) -> Vec<Finding> {
         let all = std::mem::take(&mut self.findings[claim.0]);

@@ -1,11 +1,14 @@
 //! Checks a page: cuts the windows into [`cells`], [`examine`]s each, merges the [`findings`], and [`replay`]s a
 //! witness of each before it is reported.
 
+mod blame;
 mod cells;
 mod examine;
 mod findings;
 mod options;
 mod replay;
+mod vacuity;
+mod wider;
 mod witness;
 
 use std::time::Instant;
@@ -77,10 +80,15 @@ impl Checker {
         let mut evidence = Evidence::new(program);
         if let Some(missing) = document.missing_sheets.first() {
             evidence.doubt_everything(missing);
+        } else if vacuity::awaits_scripts(&document.dom) {
+            evidence.doubt_everything("the page is empty until its scripts run");
         } else if !program.rules.is_empty() {
             page.gather(&mut evidence);
         }
         page.limits = limits(1.0);
+        for rule in program.rules.iter().filter(|rule| rule.wider) {
+            evidence.retain(rule.claim, |finding| page.keep_cured_by_width(finding));
+        }
         let findings: Vec<_> = program.rules.iter().map(|rule| evidence.findings(rule.claim, &document.dom)).collect();
         let confirmed = page.replay(&findings);
         let results = program.rules.iter().zip(confirmed).map(|(rule, (violations, unconfirmed))| {
@@ -92,7 +100,21 @@ impl Checker {
                 Method::Sweep => Verdict::Passed,
             };
             let review = reviews(rule, &mut evidence, document);
-            RuleResult { rule: rule.name.clone(), summary: rule.summary.clone(), verdict, violations, reason, review }
+            let unmatched = vacuity::unmatched(program, rule, &document.dom);
+            let mut result = RuleResult {
+                rule: rule.name.clone(),
+                summary: rule.summary.clone(),
+                verdict,
+                violations,
+                reason,
+                review,
+                unmatched,
+                needs_matches: rule.needs_matches,
+            };
+            if options.doubt_unmatched {
+                result.doubt_unmatched();
+            }
+            result
         });
         Report { results: results.collect(), stats: evidence.stats, queries: evidence.queries }
     }

@@ -38,6 +38,8 @@ pub struct Options {
     pub tables: bool,
     /// Whether groups of boxes are skipped by their summaries. Without that it is slower, and gives the same verdicts.
     pub pruning: bool,
+    /// Whether to apply [`RuleResult::doubt_unmatched`](crate::RuleResult::doubt_unmatched) to each page by itself.
+    pub doubt_unmatched: bool,
 }
 
 impl Default for Options {
@@ -53,6 +55,7 @@ impl Default for Options {
             record_queries: false,
             tables: true,
             pruning: true,
+            doubt_unmatched: true,
         }
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::Finding;
 use super::witness::{self, Witness};
-use super::{Method, Page, map};
+use super::{Method, Page, blame, map};
 use crate::language::Level;
 use crate::language::formula::{Edge, Kinds};
 use crate::language::program::{ClaimId, Compiled};
@@ -66,9 +66,11 @@ impl Page<'_> {
         let (stage, arena, bump) = (self.plan.stage(witness.stage), Arena::default(), Bump::new());
         let [width, height] = [&witness.width, &witness.height].map(|side| arena.terms.constant(side.clone()));
         let window = Window { width, height, font_size: witness.font_size, scrollbar: 0 };
+        let cell = self.plan.cells_at(&witness.width, witness.font_size).find(|cell| cell.stage == witness.stage);
+        let span = cell.map_or(0, |cell| cell.span);
         let renderings = Rendering::with_scrollbars(&stage.tree, &arena, window, &[witness.scrollbar]);
         for (_, rendering) in renderings.iter().filter(|(when, _)| when.surely().is_true()) {
-            let scene = Scene::new(stage, rendering, &bump);
+            let scene = Scene::new(stage, rendering, &bump, span);
             for claim in wanted.iter().map(|(claim, _)| *claim).collect::<BTreeSet<_>>() {
                 let solver = &mut Solver::new(&arena.terms);
                 let found = search(&scene, &self.program.claims[claim.0], Goal::List, Cond::TRUE, solver, &self.limits);
@@ -106,6 +108,12 @@ impl Page<'_> {
         Violation {
             level: if rule.lenient && is_excused() { Level::Advice } else { rule.level },
             at: view(witness),
+            declarations: blame::declarations(
+                self.document,
+                &self.plan.stage(witness.stage).tree.styles,
+                &rule.blame,
+                &boxes,
+            ),
             boxes,
             amount,
             unit: rule.unit.clone(),

@@ -1,7 +1,9 @@
 //! Works out the [`Mark`]s of every box of a tree, which hold in every window.
 
-use boxproof_layout::style::{BackgroundBox, Direction, Display, Dom, Image, NodeId, Overflow, Position, Visibility};
-use boxproof_layout::{BoxId, BoxNode, BoxTree, Origin};
+use boxproof_layout::style::{
+    BackgroundBox, ClipPath, Direction, Display, Image, Longhand, NodeId, Overflow, Position, TextOverflow, Visibility,
+};
+use boxproof_layout::{BoxId, BoxNode, BoxTree, Document, Origin};
 
 use crate::language::Program;
 use crate::language::formula::{Kinds, Mark, Paint};
@@ -25,6 +27,9 @@ struct Surroundings {
     resized: bool,
     text_shows_background: bool,
     filtered: bool,
+    truncated: bool,
+    /// Its clip path or mask may leave holes.
+    cut: bool,
 }
 
 pub struct Marks {
@@ -32,10 +37,14 @@ pub struct Marks {
     surroundings: Vec<Surroundings>,
     /// For each element, the product of its opacity and that of the elements around it.
     opacities: Vec<f32>,
+    /// For each box, whether one below it may be seen through another hole than it is.
+    clips_below: Vec<bool>,
+    native: Vec<bool>,
 }
 
 impl Marks {
-    pub fn new(program: &Program, dom: &Dom, tree: &BoxTree) -> Marks {
+    pub fn new(program: &Program, document: &Document, tree: &BoxTree) -> Marks {
+        let dom = &document.dom;
         let mut elements = Vec::new();
         let mut pending = vec![(dom.root(), None)];
         while let Some((element, parent)) = pending.pop() {
@@ -71,7 +80,8 @@ impl Marks {
         });
         let mut surroundings = vec![None; tree.box_count()];
         let surroundings = tree.ids().map(|id| surround(tree, id, &mut surroundings)).collect();
-        Marks { matches: matches.collect(), surroundings, opacities }
+        let native = tree.ids().map(|id| is_native(document, tree, &tree[id])).collect();
+        Marks { matches: matches.collect(), surroundings, opacities, clips_below: clips_below(tree), native }
     }
 
     /// Whether a box of this kind that comes from `id` has the mark.
@@ -102,6 +112,17 @@ impl Marks {
                 },
                 Mark::Coloured(Paint::Foreground) => style.color.alpha > 0.0,
                 Mark::Coloured(Paint::Background) => style.background_color.alpha > 0.0,
+                Mark::Opaque => {
+                    has_style_of_its_own(node)
+                        && style.background_color.alpha >= 1.0
+                        && style.visibility == Visibility::Visible
+                        && self.opacity(node.element) * generated_opacity(tree, node) >= 1.0
+                        && style.background_clip.iter().all(|&clip| clip == BackgroundBox::BorderBox)
+                        && !around.filtered
+                        && !around.cut
+                }
+                Mark::Truncated => around.truncated,
+                Mark::Native => self.native[id.index()],
                 Mark::Backdrop => (has_background(node) || node.is_replaced()) && self.is_painted(tree, node),
             }
     }
@@ -112,6 +133,11 @@ impl Marks {
             Mark::Matches(selector) | Mark::Inside(selector) => self.matches[selector.0][id.index()].below,
             _ => true,
         }
+    }
+
+    /// Whether a box below `id` clips its content, or escapes the clipping of `id`.
+    pub fn clips_below(&self, id: BoxId) -> bool {
+        self.clips_below[id.index()]
     }
 
     /// Whether something that layout may not model could change the size of the box's text.
@@ -168,7 +194,43 @@ fn surround(tree: &BoxTree, id: BoxId, known: &mut [Option<Surroundings>]) -> Su
         around.displaced |= node.is_absolute() || transformed;
         around.resized |= transformed || style.zoom != 1.0 || !style.unsupported.is_empty();
         around.text_shows_background |= has_background(node) && style.background_clip.contains(&BackgroundBox::Text);
+        around.truncated |= node.line_clamp().is_some()
+            || (style.text_overflow != TextOverflow::Clip && node.overflow.0 != Overflow::Visible);
+        around.cut |= has_own_clip(node);
         around.filtered |= style.has_filter || style.blends || style.has_backdrop_filter;
     }
     *known[id.index()].insert(around)
+}
+
+fn has_own_clip(node: &BoxNode) -> bool {
+    node.style.clip.is_some() || !matches!(node.style.clip_path, ClipPath::None)
+}
+
+fn clips_below(tree: &BoxTree) -> Vec<bool> {
+    let mut below = vec![false; tree.box_count()];
+    for node in tree.ids().map(|id| &tree[id]) {
+        let clips = node.overflow != (Overflow::Visible, Overflow::Visible)
+            || node.style.containment().paint
+            || node.style.position == Position::Fixed
+            || has_own_clip(node);
+        let mut above = node.parent.filter(|_| clips);
+        while let Some(id) = above.filter(|id| !below[id.index()]) {
+            below[id.index()] = true;
+            above = tree[id].parent;
+        }
+    }
+    below[BoxId::WINDOW.index()] = true;
+    below
+}
+
+fn is_native(document: &Document, tree: &BoxTree, node: &BoxNode) -> bool {
+    use Longhand::*;
+    const SIZING: [Longhand; 8] =
+        [Width, Height, MaxWidth, MaxHeight, PaddingTop, PaddingLeft, BorderTopWidth, FontSize];
+    node.own_element().is_some_and(|element| {
+        let is_set =
+            |&longhand| document.source(&tree.styles, element, None, longhand).is_some_and(|it| it.is_authors());
+        ["input", "button", "select", "textarea"].iter().any(|tag| document.dom.is(element, tag))
+            && !SIZING.iter().any(is_set)
+    })
 }

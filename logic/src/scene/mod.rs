@@ -13,6 +13,7 @@ mod instance;
 mod marks;
 mod relatives;
 mod summaries;
+mod ties;
 mod visibility;
 
 use std::cell::{Cell, RefCell};
@@ -48,7 +49,7 @@ pub struct Stage<'p> {
 impl<'p> Stage<'p> {
     pub fn new(program: &'p Program, document: &'p Document, images: &'p Images, truths: &[bool]) -> Stage<'p> {
         let tree = BoxTree::new(document, document.cascade(truths));
-        let marks = Marks::new(program, &document.dom, &tree);
+        let marks = Marks::new(program, document, &tree);
         Stage { program, document, images, tree, marks, order: OnceLock::new() }
     }
 
@@ -77,6 +78,8 @@ pub struct Scene<'r, 't> {
     pub root: &'t Instance<'t>,
     /// Whether anything asked so far touched on what layout does not model.
     pub met_doubt: Cell<bool>,
+    /// For how many whole widths the media queries come out as they do here.
+    pub span: i32,
     pub backdrops: Backdrops<'t>,
     instances: Memo<(usize, List, u32), &'t Instance<'t>>,
     samples: Memo<usize, Option<&'t [&'t Child<'t>]>>,
@@ -87,7 +90,7 @@ pub struct Scene<'r, 't> {
 }
 
 impl<'r, 't> Scene<'r, 't> {
-    pub fn new(stage: &'r Stage<'r>, rendering: &'r Rendering<'t>, bump: &'t Bump) -> Self {
+    pub fn new(stage: &'r Stage<'r>, rendering: &'r Rendering<'t>, bump: &'t Bump, span: i32) -> Self {
         let window =
             Child { offset: Offset::default(), margin: bump.alloc(Default::default()), fragment: rendering.root };
         Scene {
@@ -95,6 +98,7 @@ impl<'r, 't> Scene<'r, 't> {
             rendering,
             terms: rendering.lengths().terms,
             bump,
+            span,
             root: bump.alloc(Instance::root(bump.alloc(window))),
             met_doubt: Cell::new(false),
             backdrops: Backdrops::default(),

@@ -49,6 +49,13 @@ impl<'t> Region<'t> {
     }
 }
 
+/// How far a rectangle reaches out of an area.
+fn overhang<'t>(rect: Rect<'t>, Area { x, y }: Area<'t>) -> Real<'t> {
+    let starts = [(x.low, rect.left), (y.low, rect.top)].map(|(limit, side)| Some(limit? - side));
+    let ends = [(x.high, rect.right), (y.high, rect.bottom)].map(|(limit, side)| Some(side - limit?));
+    starts.into_iter().chain(ends).flatten().fold(Real::ZERO, Real::max)
+}
+
 impl<'t> Scene<'_, 't> {
     /// Whether some of a box's ink can be seen, or scrolled into view.
     pub fn exposed(&self, instance: &'t Instance<'t>) -> Cond<'t> {
@@ -85,6 +92,34 @@ impl<'t> Scene<'_, 't> {
         }
         let hull = self.hull(group, selection, Edge::Ink).filter(|_| selection.sound);
         region.open & hull.map_or(Cond::TRUE, |hull| hull.area.meets(region.area, -SLIVER))
+    }
+
+    /// How far the ink of shown text reaches past where it can be seen or scrolled to. It is 0 for other boxes.
+    pub fn cropped(&self, instance: &'t Instance<'t>) -> Real<'t> {
+        if instance.kind() != Kinds::WORDS || !self.has_mark(instance.fragment(), Mark::Shown) {
+            return Real::ZERO;
+        }
+        if let Some(doubt) = instance.doubt {
+            return self.unknown(doubt);
+        }
+        let ink = ink(instance.fragment()).map(|ink| ink.translated(instance.origin()));
+        ink.map_or(Real::ZERO, |ink| overhang(ink, self.region_of(instance).area))
+    }
+
+    /// Limits on how far the selected boxes of a group are cropped.
+    pub fn cropped_span(&self, group: Group<'t>, selection: Selection) -> Span<'t> {
+        let most = || {
+            if self.stage.marks.clips_below(group.owner.fragment().source) {
+                return None;
+            }
+            let limits = self.region_inside(group.owner, Purpose::ShownText).area;
+            if limits == Area::ALL && selection.sound {
+                return Some(Real::ZERO);
+            }
+            let hull = self.hull(group, Selection { filter: FilterId::SHOWN_TEXT, ..selection }, Edge::Ink);
+            hull.map_or(Some(Real::ZERO), |hull| Some(overhang(hull.area.bounded()?, limits)))
+        };
+        Span { low: selection.sound.then_some(Real::ZERO), high: most() }
     }
 
     /// Where a box itself can be seen.

@@ -97,6 +97,13 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
                     if wanted { scene.may_be_exposed(group, selection) } else { Cond::TRUE }
                 },
             ),
+            &Test::Tied(ref a, ref b, tie) => self.of_pairs(a, b, |_, a, b| {
+                Cond::from(match (a, b) {
+                    (Referent::Null, _) | (_, Referent::Null) => !wanted,
+                    (Referent::Box(a), Referent::Box(b)) => scene.tied(a, b, tie) == wanted,
+                    _ => !wanted || as_group(a).zip(as_group(b)).is_none_or(|(a, b)| scene.may_be_tied(a.0, b.0, tie)),
+                })
+            }),
             Test::Collide(a, b) => self.of_pairs(a, b, |it, a, b| match (a, b) {
                 (Referent::Null, _) | (_, Referent::Null) => Cond::from(!wanted),
                 (Referent::Box(a), Referent::Box(b)) => it.settle(signed(scene.collide(a, b))),
@@ -284,6 +291,13 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
                     if is_shown_text { scene.contrast_span(group, outlook) } else { Span::ALL }
                 },
             ),
+            Quantity::Cropped(of) => self.number_of(
+                of,
+                is_exact,
+                |it| scene.cropped(it),
+                |group, selection| scene.cropped_span(group, selection),
+            ),
+            Quantity::Span => Span::point(Real::whole(scene.span)),
             &Quantity::Channel { ref of, paint, channel, gamma } => {
                 let of_box = |it| scene.terms.constant(channel_of(scene, it, paint, channel, gamma));
                 self.number_of(of, is_exact, of_box, |_, _| Span::new(Real::ZERO, Real::whole(1)))

@@ -27,6 +27,8 @@ pub type Culprits = SmallVec<[NodeId; 2]>;
 pub enum Goal {
     /// Every failing window, with the outermost boxes that fail there.
     Cover,
+    /// Every failing window of every element.
+    Each,
     /// In one window, every element that fails, with its worst boxes.
     List,
     /// As `List`, but in every window and with no box skipped. It is slow, and shows that skipping changes nothing.
@@ -186,8 +188,8 @@ impl<'t> Search<'_, '_, 't> {
 
     /// Whether the elements are already known to fail wherever a condition holds. `thorough` builds a term to see.
     fn is_known(&self, culprits: Option<&Culprits>, condition: Cond<'t>, thorough: bool) -> bool {
-        let wants_worst =
-            self.goal != Goal::Cover && self.claim.cases.iter().all(|case| case.filters.len() == self.claim.culprits);
+        let wants_worst = !matches!(self.goal, Goal::Cover | Goal::Each)
+            && self.claim.cases.iter().all(|case| case.filters.len() == self.claim.culprits);
         let known = culprits
             .filter(|_| !wants_worst && self.trusts_failures())
             .and_then(|culprits| self.found.failures.get(culprits));

@@ -30,7 +30,7 @@ pub fn page(body: &str) -> Document {
 
 /// Every width and height, at one font size and without scrollbars.
 pub fn simple() -> Options {
-    Options { font_size: 16..=16, scrollbars: vec![0], jobs: Some(1), ..Options::default() }
+    Options { font_size: 16..=16, scrollbars: vec![0], jobs: Some(1), doubt_unmatched: false, ..Options::default() }
 }
 
 pub fn run(document: &Document, rules: &[Rule], options: Options) -> Report {

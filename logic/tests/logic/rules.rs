@@ -93,3 +93,72 @@ fn a_line_is_too_long_from_the_width_at_which_its_81st_character_fits() {
     let [from, to] = result.violations[0].ranges[0].ends();
     assert!((from - 81.0 * 12.0).abs() < 0.2 && to == 1920.0, "{from} to {to}");
 }
+
+#[test]
+fn deliberate_cuts_are_not_clipped_text() {
+    for (style, verdict) in [
+        ("overflow: hidden", Verdict::Violated),
+        ("overflow: hidden; text-overflow: ellipsis", Verdict::Proved),
+        ("overflow: auto", Verdict::Proved),
+        ("overflow: hidden; height: 0", Verdict::Proved),
+        ("overflow: hidden; width: 1px; height: 1px", Verdict::Proved),
+    ] {
+        let body = format!("<div style='overflow: auto'><p style='width: 40px; {style}'>Unbreakable</p></div>");
+        assert_verdict(&body, "clipped-text", verdict);
+    }
+}
+
+#[test]
+fn target_size_has_the_exceptions_of_the_guideline() {
+    for (body, verdict) in [
+        ("<input type=checkbox><input type=checkbox>", Verdict::Proved),
+        ("<style>input { width: 14px }</style><input type=checkbox><input type=checkbox>", Verdict::Violated),
+        ("<a href=a>a</a><a href=b>b</a>", Verdict::Proved),
+        ("<style>a { display: inline-block }</style><a href=a>a</a><a href=b>b</a>", Verdict::Violated),
+    ] {
+        assert_verdict(body, "target-size", verdict);
+    }
+}
+
+#[test]
+fn only_an_opaque_box_on_top_obscures() {
+    for (style, verdict) in
+        [("", Verdict::Violated), ("z-index: -1", Verdict::Proved), ("opacity: 0.5", Verdict::Proved)]
+    {
+        let body = format!("<a href=a>Help</a><p style='position: absolute; inset: 0; background: red; {style}'>");
+        assert_verdict(&body, "obscured-control", verdict);
+    }
+}
+
+#[test]
+fn a_wider_window_must_have_the_boxes_and_part_them() {
+    let pair = |extra: &str| {
+        format!(
+            "<style>p {{ position: absolute; width: 200px; height: 9px }} {extra}</style><p></p><p id=b style='right: 0'>"
+        )
+    };
+    assert_eq!(result(&pair(""), "element-collision").violations[0].ranges[0].ends(), [320.0, 399.0]);
+    assert_verdict(&pair("#b { left: 0 }"), "element-collision", Verdict::Proved);
+    assert_verdict(&pair("@media (width > 350px) { #b { display: none } }"), "element-collision", Verdict::Proved);
+}
+
+#[test]
+fn a_span_is_not_cut_short_by_the_widths_to_check() {
+    let body = "<style>@media (width > 321px) { p { margin: 1px } }</style><p>Text";
+    assert_verdict(body, "small-range", Verdict::Proved);
+}
+
+#[test]
+fn nothing_is_proved_of_a_page_that_scripts_have_yet_to_fill() {
+    let shell = "<div id=app></div><noscript>Enable scripts</noscript><script src=app.js></script>";
+    assert_verdict(shell, "contrast", Verdict::Unknown);
+    assert_verdict(&format!("{shell}<p>Text"), "contrast", Verdict::Proved);
+}
+
+#[test]
+fn a_selector_that_matches_nothing_proves_nothing() {
+    let options = || Options { doubt_unmatched: true, ..simple() };
+    let verdict = |text| result_with("<nav>Menu</nav>", text, options()).verdict;
+    assert_eq!(verdict("forall b: b in $(nva) => b.width > 0"), Verdict::Unknown);
+    assert_eq!(verdict("forall b: b in $(nav) or b.interactive => b.width > 0"), Verdict::Proved);
+}

@@ -40,6 +40,16 @@ pub struct Source {
     pub line: u32,
 }
 
+impl Source {
+    /// The name of the browser's own style sheet.
+    pub(crate) const USER_AGENT: &str = "user-agent.css";
+
+    /// Whether the page wrote it, and not the browser.
+    pub fn is_authors(&self) -> bool {
+        &*self.file != Self::USER_AGENT
+    }
+}
+
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "`{}` at {}:{}", self.text, self.file, self.line)

@@ -85,7 +85,7 @@ impl<'a> Collector<'a> {
         let quirks = (dom.quirks_mode == QuirksMode::Quirks).then_some(include_str!("quirks.css"));
         for text in [include_str!("user_agent.css")].into_iter().chain(quirks) {
             let sheet = Sheet {
-                file: "user-agent.css".into(),
+                file: crate::Source::USER_AGENT.into(),
                 quirks: false,
                 ..self.sheet(text.into(), Origin::UserAgent, None)
             };

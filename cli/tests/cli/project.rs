@@ -1,0 +1,91 @@
+//! `boxproof check` on a project: its settings, its baseline and its many pages.
+
+use crate::sandbox::{FINE, Sandbox, WIDE};
+
+const SMALL: &str = "<!doctype html><p style='font-size: 12px'>Small</p>";
+
+#[test]
+fn settings_count_however_they_are_saved_and_flags_override_them() {
+    for (page, settings, flags, status) in [
+        (WIDE, "width = '700..900'", "", 0),
+        (WIDE, "\u{feff}width = 800\r\nfont-size = 16\r\n", "", 0),
+        (WIDE, "width = 800", "--width 400", 1),
+        (WIDE, "width = 800", "--no-config", 1),
+        (WIDE, "[[ignore]]\nselector = 'nav'", "", 0),
+        (WIDE, "[[ignore]]\nrule = 'reflow'\nselector = 'nav'", "", 1),
+        (WIDE, "[levels]\nreflow = 'off'\nno-horizontal-scroll = 'advice'", "", 0),
+        (WIDE, "levels.reflow = 'off'", "--rules reflow", 1),
+        (SMALL, "rules = ['text-size']", "", 0),
+        (SMALL, "levels.text-size = 'failure'", "", 1),
+        (SMALL, "levels.text-size = 'failure'\nset.text-size.minimum = 12", "", 0),
+        (FINE, "assert = ['own.vl']", "", 1),
+    ] {
+        let site = Sandbox::new(&[("a.html", page), ("boxproof.toml", settings), ("own.vl", "rule never: false")]);
+        let run = site.run(&format!("check a.html {flags}"));
+        assert_eq!(run.status, status, "{settings} {flags}: {}", run.errors);
+    }
+}
+
+#[test]
+fn a_mistake_in_the_settings_is_named() {
+    for (settings, message) in [
+        ("\nwidht = 3", "boxproof.toml:2: unknown field `widht`"),
+        ("font_size = 3", "did you mean `font-size`?"),
+        ("levels.contrast = 'advise'", "did you mean `advice`?"),
+        ("[[ignore]]\nrule = 'contrats'\nselector = 'p'", "did you mean `contrast`?"),
+        ("width = '9..1'", "boxproof.toml: width = 9..1: the lesser end"),
+        ("format = 2", "only `format = 1`"),
+        ("baseline = 'gone.json'", "cannot read gone.json"),
+    ] {
+        let run = Sandbox::new(&[("a.html", FINE), ("boxproof.toml", settings)]).run("check a.html");
+        assert!(run.status == 2 && run.errors.contains(message), "{settings}: {}", run.errors);
+    }
+}
+
+#[test]
+fn a_baseline_survives_other_edits_and_lets_new_failures_through() {
+    let site = Sandbox::new(&[("a.html", WIDE), ("b.html", WIDE)]);
+    let edit = |text: String| std::fs::write(site.0.path().join("a.html"), text).unwrap();
+    for page in ["a.html", "b.html"] {
+        assert_eq!(site.run(&format!("check {page} --baseline known.json --update-baseline")).status, 0);
+    }
+    edit(WIDE.replace("<nav", "<h1>New</h1>\n\n<nav>Other</nav><nav"));
+    let run = site.run("check . --baseline known.json --format json");
+    assert_eq!((run.status, run.verdicts()[0].as_str()), (0, "no-horizontal-scroll violated"));
+    edit(format!("{WIDE}<nav style='width: 700px'>Again</nav>"));
+    assert_eq!(site.run("check a.html --baseline known.json").status, 1);
+}
+
+#[test]
+fn a_selector_must_match_on_some_page() {
+    let site = Sandbox::new(&[
+        ("a.html", FINE),
+        ("b.html", WIDE),
+        ("own.vl", "rule tall: forall b: b in $(nav) => b.height > 1"),
+    ]);
+    let alone = site.run("check a.html --assert own.vl");
+    assert!(alone.status == 3 && alone.output.contains("no element matches `nav`"), "{}", alone.output);
+    assert_eq!(site.run("check a.html b.html --assert own.vl").status, 0);
+    assert_eq!(site.run("check a.html --set button-size.selector=.byu").status, 3);
+}
+
+#[test]
+fn a_site_has_a_root_and_a_shared_finding_is_shown_once() {
+    let page = "<!doctype html><link rel=stylesheet href=/css/main.css><nav>Menu</nav>";
+    let site = Sandbox::new(&[
+        ("site/a.html", page),
+        ("site/b/c.html", page),
+        ("site/css/main.css", "\nnav { width: 700px }"),
+    ]);
+    let output = site.run("check site --rules reflow").output.replace('\\', "/");
+    assert_eq!(output.matches("see `width: 700px` at site/css/main.css:2").count(), 1, "{output}");
+    assert!(output.contains("also on 1 other page: site/b/c.html") && output.contains("1 failure,"), "{output}");
+    assert_eq!(site.run("check site/**/*.html --root site").status, 1);
+}
+
+#[test]
+fn shards_part_the_pages() {
+    let site = Sandbox::new(&[("a.html", FINE), ("b.html", WIDE), ("c.html", FINE)]);
+    let status = |shard| site.run(&format!("check *.html --shard {shard}")).status;
+    assert_eq!(["1/2", "2/2", "4/4", "3/2", "0/1"].map(status), [0, 1, 0, 2, 2]);
+}

@@ -1,0 +1,47 @@
+//! The [`Tie`]s between two boxes, and whether boxes of two groups can have them.
+
+use boxproof_layout::style::NodeId;
+
+use super::{Group, Instance, Scene};
+use crate::language::formula::Tie;
+
+impl<'t> Scene<'_, 't> {
+    /// Whether `a` stands so to `b`.
+    pub fn tied(&self, a: &Instance<'t>, b: &Instance<'t>, tie: Tie) -> bool {
+        let rank = |instance: &Instance| self.stage.order().rank(instance.fragment().source);
+        match (tie, self.node(a).own_element(), self.node(b).own_element()) {
+            (Tie::Above, ..) => rank(a) > rank(b),
+            (_, Some(a), Some(b)) => self.elements_tied(a, b, tie),
+            _ => false,
+        }
+    }
+
+    /// False only if no box of `a` stands so to one of `b`.
+    pub fn may_be_tied(&self, a: Group<'t>, b: Group<'t>, tie: Tie) -> bool {
+        if tie == Tie::Above {
+            let ranks = |group: Group| {
+                let (order, id) = (self.stage.order(), group.owner.fragment().source);
+                if group.single().is_some() { (order.rank(id), order.rank(id)) } else { order.extremes(id) }
+            };
+            return ranks(a).1 > ranks(b).0;
+        }
+        let dom = &self.stage.document.dom;
+        let elements = self.node(a.owner).own_element().zip(self.node(b.owner).own_element());
+        let Some((first, second)) = elements else { return true };
+        let holds = |group: Group, outer, inner| {
+            let mut around = std::iter::successors(Some(inner), |&node| dom.flat_parent(node));
+            group.single().is_none() && around.any(|node| node == outer)
+        };
+        self.elements_tied(first, second, tie) || holds(a, first, second) || holds(b, second, first)
+    }
+
+    fn elements_tied(&self, a: NodeId, b: NodeId, tie: Tie) -> bool {
+        let dom = &self.stage.document.dom;
+        let Some(parent) = dom.flat_parent(a).filter(|&parent| a != b && dom.flat_parent(b) == Some(parent)) else {
+            return false;
+        };
+        let tag = |node| dom.element(node).map(|element| element.tag());
+        let mut after = dom.flat_children(parent).iter().copied().skip_while(|&node| node != b).skip(1);
+        tie == Tie::Sibling || (tag(a) == tag(b) && after.find(|&node| tag(node).is_some()) == Some(a))
+    }
+}
