@@ -1,5 +1,6 @@
 //! The entry to layout: a box tree and a window in, a tree of fragments out.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use boxproof_solver::{Cond, Real, Terms, Var};
@@ -13,11 +14,29 @@ use crate::lengths::{Lengths, Window};
 use crate::tree::{BoxId, BoxTree};
 
 /// The memory that renderings live in: their terms and their fragments.
-#[derive(Default)]
 pub struct Arena {
     /// The term graph, in which the caller declares the window's width and height.
     pub terms: Terms,
     pub(crate) bump: Bump,
+}
+
+thread_local! {
+    /// The fragment memory of the thread's last arena. Fresh pages from the system are slow to touch.
+    static SPARE: Cell<Bump> = Cell::default();
+}
+
+impl Default for Arena {
+    fn default() -> Arena {
+        Arena { terms: Terms::new(), bump: SPARE.try_with(Cell::take).unwrap_or_default() }
+    }
+}
+
+impl Drop for Arena {
+    fn drop(&mut self) {
+        self.bump.reset();
+        // A thread that is ending has no further use for it.
+        let _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.bump)));
+    }
 }
 
 /// A page laid out in a window whose size may be variable. With constants for the size, every term is a constant

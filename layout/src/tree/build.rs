@@ -242,13 +242,7 @@ impl Builder<'_> {
             {
                 Some(Longhand::LineClamp)
             }
-            _ if style.hyphens == boxproof_style::Hyphens::Auto
-                && style.text_wrap_mode == boxproof_style::TextWrapMode::Wrap
-                && !self.document.dom.language(node.element).is_empty()
-                && matches!(node.contents, Contents::Paragraph(_) | Contents::Inline(_)) =>
-            {
-                Some(Longhand::Hyphens)
-            }
+
             _ if style.zoom != 1.0 => Some(Longhand::Zoom),
             _ if node.style.display == Display::TableCell && style.column_count.is_some() => {
                 Some(Longhand::ColumnCount)

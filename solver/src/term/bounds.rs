@@ -33,18 +33,28 @@ impl Bounds {
         Bounds::new(Some(floor.into()), Some(i128::from(floor) + i128::from(!exact)))
     }
 
+    #[inline]
     pub fn shifted(self, offset: i64) -> Bounds {
         self.plus(Bounds { low: offset, high: offset })
     }
 
+    /// Finite ends are at most [`MAX_OFFSET`] in magnitude, so their sum fits.
+    #[inline]
     pub fn plus(self, other: Bounds) -> Bounds {
-        let ((low, high), (other_low, other_high)) = (self.ends(), other.ends());
-        Bounds::new(low.zip(other_low).map(|(a, b)| a + b), high.zip(other_high).map(|(a, b)| a + b))
+        let low = if self.low == i64::MIN || other.low == i64::MIN { i64::MIN } else { self.low + other.low };
+        let high = if self.high == i64::MAX || other.high == i64::MAX { i64::MAX } else { self.high + other.high };
+        Bounds {
+            low: if low > -MAX_OFFSET { low.min(MAX_OFFSET) } else { i64::MIN },
+            high: if high < MAX_OFFSET { high.max(-MAX_OFFSET) } else { i64::MAX },
+        }
     }
 
+    #[inline]
     pub fn negated(self) -> Bounds {
-        let (low, high) = self.ends();
-        Bounds::new(high.map(|high| -high), low.map(|low| -low))
+        Bounds {
+            low: if self.high == i64::MAX { i64::MIN } else { -self.high },
+            high: if self.low == i64::MIN { i64::MAX } else { -self.low },
+        }
     }
 
     pub fn times(self, factor: &Rational) -> Bounds {

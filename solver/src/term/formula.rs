@@ -35,7 +35,11 @@ impl Store {
             Scope::Many => {
                 let (mut monomials, constant) = self.expand(Term::of(term.node));
                 let tabular = |store: &Store, id| match store.scope(id) {
-                    Scope::One(var) if !matches!(store.node(id), Node::Var(_)) => Some(var),
+                    Scope::One(var)
+                        if !matches!(store.node(id), Node::Var(_)) && store.entries[id.index()].unknown.is_none() =>
+                    {
+                        Some(var)
+                    }
                     _ => None,
                 };
                 let mut sum = Bounds::around(&constant);

@@ -105,10 +105,13 @@ impl Store {
         let mut level = 0;
         while monomials.iter().any(|(node, _)| self.entries[node.index()].level >= level) && level < u8::MAX {
             // Variables stay outside, where they can cancel, and a group keeps to one variable, so it has a table.
-            let member = |store: &Store, node: NodeId| {
-                let entry = &store.entries[node.index()];
-                (entry.level == level && !matches!(entry.node, Node::Var(_))).then_some(entry.scope)
-            };
+            // Each unknown is a variable of its own, so what depends on any is grouped together.
+            let member =
+                |store: &Store, node: NodeId| {
+                    let entry = &store.entries[node.index()];
+                    (entry.level == level && !matches!(entry.node, Node::Var(_)))
+                        .then_some(if entry.unknown.is_some() { Scope::Many } else { entry.scope })
+                };
             let count = |scope| monomials.iter().filter(|(node, _)| member(self, *node) == Some(scope)).count();
             let mut scopes = monomials.iter().filter_map(|(node, _)| member(self, *node));
             if let Some(scope) = scopes.find(|&scope| count(scope) >= GROUP_SIZE) {
