@@ -4,7 +4,9 @@
 mod http;
 
 mod media;
+mod render;
 mod site;
+pub mod watch;
 
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -41,6 +43,9 @@ pub struct Browser {
     pub root: Option<PathBuf>,
     #[arg(skip)]
     pub credentials: Credentials,
+    /// Whether the markup is what Chromium has once the scripts have run.
+    #[arg(skip)]
+    pub runs_scripts: bool,
 }
 
 /// Headers, and the only origins that they are sent to.
@@ -89,7 +94,7 @@ impl Browser {
     /// Loads a page with its style sheets.
     pub fn open(&self, page: &Page) -> anyhow::Result<Document> {
         let environment = self.environment()?;
-        let (url, access) = match page {
+        let (url, mut access) = match page {
             Page::File(path) => {
                 let absolute = std::path::absolute(path).with_context(|| format!("cannot read {page}"))?;
                 let url = Url::from_file_path(absolute).map_err(|()| anyhow!("cannot read {page}"))?;
@@ -104,6 +109,9 @@ impl Browser {
                 (url.clone(), Access { files: false, network: true, page: Some((url, bytes)), browser: self.clone() })
             }
         };
+        if self.runs_scripts {
+            access.page = Some((url.clone(), self.rendered(&url).with_context(|| format!("cannot render {page}"))?));
+        }
         Ok(Document::load_with(&url, Arc::new(access), &environment)?)
     }
 }
@@ -134,6 +142,7 @@ impl Page {
         }
         let (mut folders, mut files) = (vec![root.clone()], Vec::new());
         while let Some(folder) = folders.pop() {
+            watch::note(&folder);
             let entries = std::fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
             for entry in entries.with_context(|| format!("cannot read {}", folder.display()))? {
                 let path = entry.path();
@@ -168,7 +177,7 @@ struct Access {
     files: bool,
     network: bool,
     browser: Browser,
-    /// The page itself, if it was downloaded to learn where its redirects end.
+    /// The page itself, if it was rendered, or downloaded to learn where its redirects end.
     page: Option<(Url, Vec<u8>)>,
 }
 
@@ -187,6 +196,7 @@ impl Loader for Access {
 
 /// The bytes of a regular file. A pipe or a device might never end.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    watch::note(path);
     let metadata = std::fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));

@@ -1,5 +1,8 @@
 //! `boxproof check` on a project: its settings, its baseline and its many pages.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use crate::sandbox::{FINE, Sandbox, WIDE};
 
 const SMALL: &str = "<!doctype html><p style='font-size: 12px'>Small</p>";
@@ -88,4 +91,18 @@ fn shards_part_the_pages() {
     let site = Sandbox::new(&[("a.html", FINE), ("b.html", WIDE), ("c.html", FINE)]);
     let status = |shard| site.run(&format!("check *.html --shard {shard}")).status;
     assert_eq!(["1/2", "2/2", "4/4", "3/2", "0/1"].map(status), [0, 1, 0, 2, 2]);
+}
+
+#[test]
+fn watching_checks_again_after_an_edit() {
+    let site = Sandbox::new(&[("a.html", FINE)]);
+    let mut command = site.command("check a.html --rules reflow --format json --watch");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut reports = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let first = reports.next();
+    std::fs::write(site.0.path().join("next"), WIDE).unwrap();
+    std::fs::rename(site.0.path().join("next"), site.0.path().join("a.html")).unwrap();
+    let second = reports.next();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(first.unwrap().contains("proved") && second.unwrap().contains("violated"));
 }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
-use crate::sandbox::{FINE, Sandbox};
+use crate::sandbox::{FINE, Sandbox, WIDE};
 
 /// Serves `page` at `/new/`, where `/old` leads, with a style sheet beside it. Returns the origin.
 fn serve(page: String) -> String {
@@ -77,4 +77,31 @@ fn a_sitemap_stands_for_its_pages_and_for_no_local_file() {
         sandbox.run("check index.xml --format json").json()["pages"][0]["page"].as_str().unwrap().ends_with("/old")
     );
     assert!(sandbox.run("check local.xml").errors.contains("is not a web address"));
+}
+
+/// The first result for a served page, with the environment that a browser needs.
+fn result_in_browser(page: String, flag: &str) -> serde_json::Value {
+    let (sandbox, origin) = (Sandbox::new(&[]), serve(page));
+    let mut command = sandbox.command(&format!("check {origin}/new/ --rules reflow --format json {flag}"));
+    let done = command.env("NO_PROXY", "127.0.0.1").output().unwrap();
+    serde_json::from_slice::<serde_json::Value>(&done.stdout).unwrap()["pages"][0]["results"][0].take()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn rendering_checks_the_elements_and_rules_that_scripts_add() {
+    let page = "<!doctype html><style></style><div id=app></div><script>
+        setTimeout(() => app.innerHTML = '<nav>Menu</nav>', 50);
+        document.styleSheets[0].insertRule('nav { width: 700px }');
+    </script>";
+    let verdict = |flag| result_in_browser(page.to_owned(), flag)["verdict"].take();
+    assert_eq!(["", "--render"].map(verdict), ["unknown", "violated"]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn chromium_confirms_a_finding_unless_a_script_has_changed_it() {
+    let changed = format!("{WIDE}<script>document.querySelector('nav').style.width = 0</script>");
+    let answer = |page| result_in_browser(page, "--confirm")["violations"][0]["confirmation"].take();
+    assert_eq!([WIDE.to_owned(), changed].map(answer), ["confirmed", "differs"]);
 }

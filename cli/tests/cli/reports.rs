@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, WIDE};
+use crate::sandbox::Sandbox;
 
 fn report(format: &str) -> String {
     let page = "<!doctype html>\n<p style='white-space: nowrap; margin-left: 300px'>&lt;script>\"&amp;\u{1b}[x](y)</p>";
@@ -45,16 +45,4 @@ fn completions_and_the_man_page_know_the_flags() {
     let sandbox = Sandbox::new(&[]);
     assert!(sandbox.run("completions bash").output.contains("--update-baseline"));
     assert!(sandbox.run("man check").output.contains(r"update\-baseline"));
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn chromium_confirms_a_finding_unless_a_script_has_changed_it() {
-    let changed = format!("{WIDE}<script>document.querySelector('nav').style.width = 0</script>");
-    let site = Sandbox::new(&[("a.html", WIDE), ("b.html", &changed)]);
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_boxproof"));
-    let done = command.args("check . --rules reflow --confirm --format json".split(' ')).current_dir(&site.0).output();
-    let report: serde_json::Value = serde_json::from_slice(&done.unwrap().stdout).unwrap();
-    let answer = |page: usize| report["pages"][page]["results"][0]["violations"][0]["confirmation"].clone();
-    assert_eq!([0, 1].map(answer), ["confirmed", "differs"]);
 }

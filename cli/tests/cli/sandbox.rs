@@ -39,11 +39,17 @@ impl Sandbox {
         Sandbox(folder)
     }
 
+    /// The binary in this folder, with arguments that are separated by spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_boxproof"));
+        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command
+    }
+
     /// Runs the binary with arguments that are separated by spaces.
     pub fn run(&self, arguments: &str) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_boxproof"));
         // Without the environment there is no proxy between the binary and a test's own server.
-        let done = command.args(arguments.split_whitespace()).current_dir(&self.0).env_clear().output().unwrap();
+        let done = self.command(arguments).env_clear().output().unwrap();
         let [output, errors] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { status: done.status.code().unwrap(), output, errors }
     }

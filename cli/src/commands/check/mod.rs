@@ -15,7 +15,7 @@ use boxproof_solver::{Limits, certify};
 use self::visit::Visitor;
 use crate::baseline::Baseline;
 use crate::config::{self, Config};
-use crate::load::{Browser, Credentials, Page};
+use crate::load::{Browser, Credentials, Page, watch};
 use crate::output::{complain, emit};
 use crate::progress::Progress;
 use crate::report::{Checked, html, json, junit, sarif, text};
@@ -65,6 +65,12 @@ pub struct Arguments {
     /// Open each failure's window in Chromium, and compare where its elements are
     #[arg(long, conflicts_with_all = ["headers", "media", "state"])]
     confirm: bool,
+    /// Run the scripts of each URL in Chromium first, and check what they leave
+    #[arg(long, conflicts_with_all = ["headers", "confirm"])]
+    render: bool,
+    /// Check again whenever a file that was read changes
+    #[arg(long, conflicts_with = "update_baseline")]
+    watch: bool,
     #[command(flatten)]
     browser: Browser,
     /// How to write the results
@@ -140,6 +146,19 @@ fn header(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    if !arguments.watch {
+        return check(arguments);
+    }
+    loop {
+        if let Err(error) = check(arguments) {
+            complain("error", &format!("{error:#}"));
+        }
+        complain("watching", "Ctrl-C ends it");
+        watch::wait_for_change();
+    }
+}
+
+fn check(arguments: &Arguments) -> anyhow::Result<Status> {
     let usual = Some(Path::new(config::USUAL_NAME)).filter(|path| !arguments.no_config && path.exists());
     let config = arguments.config.as_deref().or(usual).map(Config::read).transpose()?.unwrap_or_default();
     let rules = arguments.selection.rules(&config)?;
@@ -215,6 +234,7 @@ fn browser(arguments: &Arguments, config: &Config) -> anyhow::Result<Browser> {
     Ok(Browser {
         fonts: arguments.browser.fonts.clone().or_else(|| config.fonts.clone()),
         root,
+        runs_scripts: arguments.render,
         credentials: Credentials { headers: arguments.headers.clone(), origins },
         ..arguments.browser.clone()
     })

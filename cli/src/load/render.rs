@@ -1,0 +1,51 @@
+//! `--render`: a page's URL in, its markup after its scripts have run in Chromium out.
+
+use anyhow::ensure;
+use boxproof_conformance::browser::Settings;
+use boxproof_layout::style::Url;
+
+use super::Browser;
+
+const WINDOW: (u32, u32) = (1280, 800);
+
+/// Waits until the DOM has been still for half a second, or for five in all. Rules that scripts added through the
+/// CSSOM are in no element's text, so they are written out first.
+const SERIALIZE: &str = r#"async () => {
+    await new Promise(done => {
+        let still = setTimeout(done, 500);
+        setTimeout(done, 5000);
+        const restart = () => { clearTimeout(still); still = setTimeout(done, 500); };
+        new MutationObserver(restart).observe(document, { subtree: true, childList: true, attributes: true });
+    });
+    const text = sheet => Array.from(sheet.cssRules, rule => rule.cssText).join("\n");
+    const roots = [document];
+    for (const root of roots) {
+        for (const element of root.querySelectorAll("*")) if (element.shadowRoot) roots.push(element.shadowRoot);
+        for (const style of root.querySelectorAll("style")) {
+            const written = new CSSStyleSheet();
+            written.replaceSync(style.textContent);
+            if (style.sheet && text(style.sheet) !== text(written)) style.textContent = text(style.sheet);
+        }
+        for (const sheet of root.adoptedStyleSheets) {
+            const style = Object.assign(document.createElement("style"), { textContent: text(sheet) });
+            (root.body ?? root).append(style);
+        }
+    }
+    const html = document.documentElement;
+    const start = html.cloneNode(false).outerHTML.replace(/<\/html>$/, "");
+    const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
+    return doctype + start + html.getHTML({ shadowRoots: roots.slice(1) });
+}"#;
+
+impl Browser {
+    /// The markup as UTF-8, with a byte-order mark that overrules what the page says of its encoding.
+    pub(super) fn rendered(&self, url: &Url) -> anyhow::Result<Vec<u8>> {
+        ensure!(url.scheme() != "file", "the scripts of a local file are never run: serve the site, and name its URL");
+        let settings = Settings { network: true, fonts: self.fonts.clone(), ..Settings::default() };
+        let mut chromium = boxproof_conformance::Browser::launch(&settings)?;
+        chromium.resize(WINDOW.0, WINDOW.1)?;
+        chromium.navigate(url)?;
+        let markup: String = chromium.call(SERIALIZE, &serde_json::Value::Null)?;
+        Ok(format!("\u{feff}{markup}").into_bytes())
+    }
+}
