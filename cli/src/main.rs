@@ -4,6 +4,7 @@ mod baseline;
 mod commands;
 mod config;
 mod confirm;
+mod differences;
 mod load;
 mod output;
 mod progress;

@@ -12,6 +12,7 @@ mod geometry;
 mod server;
 pub mod suite;
 pub mod widths;
+pub mod xbi;
 
 pub use browser::Browser;
 pub use comparison::{Comparison, Pair, TOLERANCE};

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tiny_http::{Header, Request, Response, ResponseBox};
@@ -12,28 +12,40 @@ use url::Url;
 pub struct Server {
     http: Arc<tiny_http::Server>,
     port: u16,
-    /// The first step of every path that is served. Other users and other sites cannot guess it.
+    /// The first step of every path that is served. Other users and other sites cannot guess it. A site has none.
     secret: String,
 }
 
 impl Server {
     /// Serves this machine's files as the model sees them: relative links reach any folder, and scripts do not run.
     pub fn for_files() -> io::Result<Server> {
-        Server::start(|path| {
+        Server::start(secret()?, |path| {
             let path = Url::parse(&format!("file://{path}")).ok()?.to_file_path().ok()?;
-            file_response(path)
+            Some(
+                file_response(path)?
+                    .with_header(Header::from_bytes("Content-Security-Policy", "script-src 'none'").ok()?),
+            )
+        })
+    }
+
+    /// Serves a folder as a site whose scripts run. Hidden files, and links that lead out of it, are not served.
+    pub fn for_site(folder: &Path) -> io::Result<Server> {
+        let root = folder.canonicalize()?;
+        let base = Url::from_directory_path(&root).map_err(|()| io::Error::other("the folder has no address"))?;
+        Server::start(String::new(), move |path| {
+            let path = base.join(&format!(".{path}")).ok()?.to_file_path().ok()?;
+            let path = if path.is_dir() { path.join("index.html") } else { path }.canonicalize().ok()?;
+            let is_hidden = path.strip_prefix(&root).ok()?.iter().any(|step| step.as_encoded_bytes().starts_with(b"."));
+            if is_hidden { None } else { file_response(path) }
         })
     }
 
     /// Answers every request with an error.
     pub(crate) fn refusing() -> io::Result<Server> {
-        Server::start(|_| None)
+        Server::start(secret()?, |_| None)
     }
 
-    fn start(answer: fn(&str) -> Option<ResponseBox>) -> io::Result<Server> {
-        let mut random = [0; 16];
-        getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
-        let secret = format!("/{:032x}", u128::from_le_bytes(random));
+    fn start(secret: String, answer: impl Fn(&str) -> Option<ResponseBox> + Send + 'static) -> io::Result<Server> {
         let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
         let port = listener.local_addr()?.port();
         let http = Arc::new(tiny_http::Server::from_listener(listener, None).map_err(io::Error::other)?);
@@ -42,7 +54,7 @@ impl Server {
             let host = format!("127.0.0.1:{port}");
             for request in http.incoming_requests() {
                 let path = request.url().strip_prefix(&secret).filter(|path| path.starts_with('/'));
-                let response = path.filter(|_| is_for(&request, &host)).and_then(answer);
+                let response = path.filter(|_| is_for(&request, &host)).and_then(&answer);
                 // The browser may have lost interest.
                 let _ = request.respond(response.unwrap_or_else(|| Response::empty(404).boxed()));
             }
@@ -56,7 +68,8 @@ impl Server {
         (url.scheme() == "file").then(served).flatten().unwrap_or_else(|| url.clone())
     }
 
-    pub(crate) fn port(&self) -> u16 {
+    /// Its port.
+    pub fn port(&self) -> u16 {
         self.port
     }
 }
@@ -65,6 +78,12 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.http.unblock();
     }
+}
+
+fn secret() -> io::Result<String> {
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(format!("/{:032x}", u128::from_le_bytes(random)))
 }
 
 /// Another name for this address is a site that has rebound its DNS.
@@ -77,7 +96,6 @@ fn file_response(path: PathBuf) -> Option<ResponseBox> {
     let file = path.is_file().then(|| File::open(&path))?.ok()?;
     let headers = [
         ("Content-Type", mime_guess::from_path(&path).first_raw().unwrap_or("text/html")),
-        ("Content-Security-Policy", "script-src 'none'"),
         ("Referrer-Policy", "no-referrer"),
         ("Cache-Control", "no-store"),
     ];

@@ -5,7 +5,9 @@ mod conform;
 mod layout;
 mod manual;
 mod rules;
+mod serve;
 mod smt;
+mod xbi;
 
 use crate::status::Status;
 
@@ -23,6 +25,14 @@ pub enum Command {
     Layout(layout::Arguments),
     /// Compare the layout model with a real browser
     Conform(conform::Arguments),
+    /// Find the differences between browsers on a live site
+    Xbi(Box<xbi::Arguments>),
+    /// Record a model of a site in one browser
+    Crawl(Box<xbi::crawl::Arguments>),
+    /// Find the differences between two recorded models
+    Compare(xbi::compare::Arguments),
+    /// Run checks and comparisons from a web page on this machine
+    Serve(serve::Arguments),
     /// List the built-in rules, or show one with its source
     Rules(rules::Arguments),
     /// Solve an SMT-LIB script in QF_LRA or QF_RDL
@@ -44,6 +54,10 @@ impl Command {
             Command::Smt(arguments) => smt::run(&arguments),
             Command::Layout(arguments) => layout::run(&arguments),
             Command::Conform(arguments) => conform::run(&arguments),
+            Command::Xbi(arguments) => xbi::run(&arguments),
+            Command::Crawl(arguments) => xbi::crawl::run(&arguments),
+            Command::Compare(arguments) => xbi::compare::run(&arguments),
+            Command::Serve(arguments) => serve::run(&arguments),
         }
     }
 }

@@ -21,7 +21,7 @@ use boxproof_text::Installed;
 const MOST_BYTES: u64 = (64 << 20) + 1;
 
 /// The flags that say how pages are loaded.
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Browser {
     /// Use the fonts in this folder in place of the installed ones
     #[arg(long, value_name = "DIR")]

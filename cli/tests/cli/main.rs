@@ -1,11 +1,15 @@
 //! Tests that run the `boxproof` binary.
 
 mod check;
+mod crawling;
 mod inspect;
 mod project;
 #[cfg(feature = "http")]
 mod remote;
 mod reports;
 mod sandbox;
+#[cfg(feature = "selenium-test")]
+mod selenium;
+mod serve;
 mod smt;
 mod states;

@@ -9,7 +9,7 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Message, WebSocket};
 use url::Url;
 
-use super::Error;
+use super::{Error, Writes};
 
 /// Room for the screenshot of a very long page.
 const LARGEST_MESSAGE: usize = 512 << 20;
@@ -17,7 +17,9 @@ const LARGEST_MESSAGE: usize = 512 << 20;
 pub(super) struct Connection {
     socket: WebSocket<TcpStream>,
     last_id: u64,
-    timeout: Duration,
+    pub timeout: Duration,
+    /// What decides on intercepted requests, once they are intercepted.
+    pub writes: Option<Writes>,
 }
 
 impl Connection {
@@ -31,17 +33,16 @@ impl Connection {
         let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
         let (socket, _) =
             tungstenite::client::client_with_config(address, stream, Some(config)).map_err(Error::connection)?;
-        Ok(Connection { socket, last_id: 0, timeout })
+        Ok(Connection { socket, last_id: 0, timeout, writes: None })
     }
 
     /// Sends a command and waits for its result. Events, and late answers to commands that timed out, are passed over.
     pub fn command(&mut self, method: &'static str, parameters: Value) -> Result<Value, Error> {
-        self.last_id += 1;
-        let command = json!({"id": self.last_id, "method": method, "params": parameters});
-        self.socket.send(Message::text(command.to_string())).map_err(Error::connection)?;
+        let id = self.send(method, parameters)?;
         let deadline = Instant::now() + self.timeout;
         while let Some(mut message) = self.receive(deadline)? {
-            if message["id"] != self.last_id {
+            if message["id"] != id {
+                self.release_request(&message)?;
                 continue;
             }
             return match message["error"].as_str() {
@@ -53,6 +54,24 @@ impl Connection {
             };
         }
         Err(Error::Timeout { method, limit: self.timeout })
+    }
+
+    /// Sends a command without waiting, and returns its id.
+    fn send(&mut self, method: &str, parameters: Value) -> Result<u64, Error> {
+        self.last_id += 1;
+        let command = json!({"id": self.last_id, "method": method, "params": parameters});
+        self.socket.send(Message::text(command.to_string())).map_err(Error::connection)?;
+        Ok(self.last_id)
+    }
+
+    /// If a message tells of an intercepted request, lets that go on or fail.
+    fn release_request(&mut self, message: &Value) -> Result<(), Error> {
+        if let Some(writes) = self.writes.filter(|_| message["params"]["isBlocked"] == true) {
+            let request = &message["params"]["request"];
+            let method = if writes.allows(request) { "network.continueRequest" } else { "network.failRequest" };
+            self.send(method, json!({"request": request["request"]}))?;
+        }
+        Ok(())
     }
 
     /// The next message, unless the deadline passes first.

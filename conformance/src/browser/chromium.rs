@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::fonts::{self, MONO, SANS, SERIF};
 use super::process::{Process, Program, is_root, scratch_folder};
-use super::{Error, Scrollbars, Session, Settings, webdriver};
+use super::{Error, Owner, Scrollbars, Session, Settings, webdriver};
 
 const BROWSER: Program = Program {
     candidates: &[
@@ -59,7 +59,7 @@ pub(super) fn start(settings: &Settings) -> Result<Session, Error> {
     let wanted = json!({"goog:chromeOptions": options});
     let (connection, capabilities) =
         webdriver::new_session(&format!("http://127.0.0.1:{port}"), wanted, settings.timeout)?;
-    Ok(Session { connection, capabilities, _process: process, _proxy: None })
+    Ok(Session { connection, capabilities, _owner: Owner::Local { _process: process }, _proxy: None })
 }
 
 fn flags(settings: &Settings, profile: &Path) -> Vec<String> {

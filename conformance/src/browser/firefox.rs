@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::bidi::Connection;
 use super::fonts::{self, MONO, SANS, SERIF};
 use super::process::{Process, Program, scratch_folder};
-use super::{CLASSIC_SCROLLBAR, Error, Scrollbars, Session, Settings, webdriver};
+use super::{CLASSIC_SCROLLBAR, Error, Owner, Scrollbars, Session, Settings, webdriver};
 use crate::Server;
 
 const BROWSER: Program = Program {
@@ -45,7 +45,7 @@ pub(super) fn start(settings: &Settings) -> Result<Session, Error> {
     })?;
     let mut connection = Connection::open(&address, settings.timeout)?;
     let capabilities = connection.command("session.new", webdriver::session_request(json!({})))?["capabilities"].take();
-    Ok(Session { connection, capabilities, _process: process, _proxy: proxy })
+    Ok(Session { connection, capabilities, _owner: Owner::Local { _process: process }, _proxy: proxy })
 }
 
 fn preferences(settings: &Settings, folder: &Path) -> Result<Map<String, Value>, Error> {

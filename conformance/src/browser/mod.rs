@@ -4,6 +4,7 @@
 
 mod bidi;
 mod chromium;
+mod control;
 mod error;
 mod firefox;
 mod fonts;
@@ -17,6 +18,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use self::bidi::Connection;
+pub use self::control::{Preload, Writes};
 pub use self::error::Error;
 use self::process::Process;
 pub use self::process::end_all;
@@ -35,8 +37,14 @@ pub struct Browser {
 struct Session {
     connection: Connection,
     capabilities: Value,
-    _process: Process,
+    _owner: Owner,
     _proxy: Option<Server>,
+}
+
+/// What ends the browser when it is dropped.
+enum Owner {
+    Local { _process: Process },
+    Remote { _session: webdriver::RemoteSession },
 }
 
 impl Browser {
@@ -45,10 +53,21 @@ impl Browser {
     /// The first call installs a [`ctrlc`] handler that ends every browser and exits. A program that has set its own
     /// handler before keeps it, and calls [`end_all`] from there.
     pub fn launch(settings: &Settings) -> Result<Browser, Error> {
-        let mut session = match settings.kind {
+        let session = match settings.kind {
             Kind::Chromium => chromium::start(settings)?,
             Kind::Firefox => firefox::start(settings)?,
         };
+        Browser::in_session(session, settings)
+    }
+
+    /// Asks a WebDriver server, such as a Selenium Grid, for the browser that it knows as `name`. That must speak BiDi.
+    /// Of the settings, only the timeout applies, and pages can reach any host.
+    pub fn connect(server: &Url, name: &str, settings: &Settings) -> Result<Browser, Error> {
+        let session = webdriver::remote_session(server.as_str().trim_end_matches('/'), name, settings.timeout)?;
+        Browser::in_session(session, &Settings { network: true, ..settings.clone() })
+    }
+
+    fn in_session(mut session: Session, settings: &Settings) -> Result<Browser, Error> {
         let tab = session.connection.command("browsingContext.create", json!({"type": "tab"}))?["context"].take();
         Ok(Browser { session, tab, viewport: None, settings: settings.clone() })
     }
@@ -56,6 +75,11 @@ impl Browser {
     /// What it was started with.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Changes how long each command may take.
+    pub fn set_timeout(&mut self, timeout: std::time::Duration) {
+        (self.settings.timeout, self.session.connection.timeout) = (timeout, timeout);
     }
 
     /// Its name and version.

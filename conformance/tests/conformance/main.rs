@@ -1,6 +1,7 @@
 //! Tests of the driver, the comparison and the generator. Those that need a browser are ignored by default.
 
 mod browsers;
+mod differences;
 mod generator;
 mod model;
 mod prover;

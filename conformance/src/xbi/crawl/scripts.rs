@@ -1,0 +1,121 @@
+//! What a crawl runs in the page.
+
+/// Runs before the page's own scripts. It notes click handlers and open requests, and answers questions about them
+/// through events. It keeps new windows in the tab, seeds `Math.random`, and can put the clock forward.
+pub(super) const PRELOAD: &str = "({seed, skew, readOnly}) => {
+    const handled = new WeakSet(), listen = EventTarget.prototype.addEventListener;
+    let requests = 0;
+    const around = (owner, name, apply) => owner[name] = new Proxy(owner[name], {apply});
+    around(EventTarget.prototype, 'addEventListener', (original, target, values) => {
+        if (values[0] == 'click' && target instanceof Element) handled.add(target);
+        return Reflect.apply(original, target, values);
+    });
+    around(window, 'fetch', (original, target, values) =>
+        (requests++, Reflect.apply(original, target, values).finally(() => requests--)));
+    around(XMLHttpRequest.prototype, 'send', (original, target, values) => {
+        requests++;
+        listen.call(target, 'loadend', () => requests--, {once: true});
+        return Reflect.apply(original, target, values);
+    });
+    const answer = (question, test) => listen.call(window, question, it => test(it.target) && it.preventDefault(), true);
+    answer('boxproof-handles', target => handled.has(target) || target.onclick);
+    answer('boxproof-waits', () => requests > 0);
+    window.open = url => (url && location.assign(url), null);
+    window.print = () => {};
+    if (readOnly) WebSocket.prototype.send = () => {};
+    Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647;
+    if (skew) {
+        const now = Date.now;
+        Date.now = () => now() + skew;
+        window.Date = new Proxy(Date, {
+            construct: (original, values, target) =>
+                Reflect.construct(original, values.length ? values : [now() + skew], target),
+        });
+    }
+}";
+
+/// Waits until the page is still, or 2 s at most. It returns false if the page is loading or is being left.
+pub(super) const SETTLE: &str = "async () => {
+    const began = performance.now();
+    let changed = true;
+    const observer = new MutationObserver(() => changed = true);
+    observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
+    const waits = () => !document.dispatchEvent(new Event('boxproof-waits', {cancelable: true}));
+    while ((changed || waits()) && !globalThis.leaving && performance.now() - began < 2000) {
+        changed = false;
+        await new Promise(done => setTimeout(done, 50));
+    }
+    observer.disconnect();
+    return !globalThis.leaving && document.readyState == 'complete';
+}";
+
+/// Brings animations to rest, and reads every element and everything that can be clicked.
+pub(super) const CAPTURE: &str = "async () => {
+    document.documentElement.offsetTop;
+    const loading = [...document.images].filter(image => (image.loading = 'eager', !image.complete));
+    const loaded = Promise.allSettled([document.fonts.ready, ...loading.map(image => image.decode())]);
+    if (loading.length || document.fonts.status == 'loading')
+        await Promise.race([loaded, new Promise(done => setTimeout(done, 3000))]);
+    for (const animation of document.getAnimations()) try { animation.finish(); } catch { animation.cancel(); }
+    window.scrollTo({left: 0, top: 0, behavior: 'instant'});
+    const tidy = text => text.replace(/\\s+/g, ' ').trim().toWellFormed();
+    const nodes = [], actions = [], seen = new Map();
+    for (const element of document.querySelectorAll('*')) {
+        const tag = element.localName.toLowerCase(), above = seen.get(element.parentNode) ?? {xpath: '', counts: new Map()};
+        above.counts.set(tag, (above.counts.get(tag) ?? 0) + 1);
+        const place = above.counts.get(tag), xpath = `${above.xpath}/${tag.toUpperCase()}${place > 1 ? `[${place}]` : ''}`;
+        seen.set(element, {index: nodes.length, xpath, counts: new Map()});
+        const style = getComputedStyle(element), {x, y, width, height} = element.getBoundingClientRect();
+        const visible = element.checkVisibility({opacityProperty: true, visibilityProperty: true});
+        const clickable = visible && !element.matches('html, body, :disabled, [download]') && (
+            element.matches('a[href], button, summary, [role=button], [role=tab], [type=submit], [type=button]')
+            || !element.dispatchEvent(new Event('boxproof-handles', {cancelable: true})));
+        const own = [...element.childNodes].filter(child => child.nodeType == 3).map(child => child.data);
+        const isField = tag == 'input' || tag == 'button', isPlain = /inset|outset/.test(style.borderTopStyle);
+        nodes.push({
+            parent: above.index ?? null, tag, xpath, visible, clickable,
+            attributes: Object.fromEntries([...element.attributes].map(it => [it.name, tidy(it.value.slice(0, 500))])),
+            text: element.matches('script, style, noscript') ? '' : tidy(own.join(' ')),
+            rect: element.getClientRects().length ? [x, y, width, height] : null,
+            z_index: parseInt(style.zIndex) || null,
+            painted: style.backgroundColor != 'rgba(0, 0, 0, 0)' || style.backgroundImage != 'none'
+                || /[1-9]/.test(style.borderWidth),
+            inline: style.display.startsWith('inline'),
+            native: /^(select|textarea|progress|meter|audio|video)$/.test(tag) || isField && (
+                isPlain || !/^(text|email|password|search|tel|url|submit|button|reset)$/.test(element.type)),
+        });
+        const href = tag == 'a' && typeof element.href == 'string' && element.href || null;
+        if (clickable && width * height > 0)
+            actions.push({xpath, href, text: tidy(tidy(element.textContent || String(element.value ?? '')).slice(0, 80))});
+    }
+    return {url: document.URL, is_error: /^(about|chrome-error):/.test(document.documentURI), nodes, actions};
+}";
+
+/// Fills in the fields, and then clicks the element at an XPath or, without one, submits the last field's form.
+/// It returns false if there is nothing to click or submit.
+pub(super) const ACT: &str = "({xpath, fields}) => {
+    let form;
+    for (const [selector, value] of fields) for (const field of document.querySelectorAll(selector)) {
+        if (/^(checkbox|radio)$/.test(field.type)) field.checked = value != 'off';
+        else field.value = value;
+        for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, {bubbles: true}));
+        form = field.form;
+    }
+    const target = xpath ? xpath.split('/').slice(1).reduce((parent, step) => {
+        const [tag, place] = step.split(/[\\[\\]]/);
+        return parent && [...parent.children].filter(it => it.localName.toUpperCase() == tag)[(place ?? 1) - 1];
+    }, document) : form;
+    if (!target) return false;
+    for (const opener of document.querySelectorAll('[target=_blank i]')) opener.setAttribute('target', '_self');
+    window.addEventListener('beforeunload', () => globalThis.leaving = true);
+    const options = {bubbles: true, cancelable: true, composed: true};
+    setTimeout(() => {
+        if (!xpath) return form.requestSubmit();
+        for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+            target.dispatchEvent(new (type[0] == 'p' ? PointerEvent : MouseEvent)(type, options));
+    });
+    return true;
+}";
+
+/// Forgets what earlier clicks have stored. A page without an origin has no storage.
+pub(super) const FORGET: &str = "() => { try { localStorage.clear(); sessionStorage.clear(); } catch {} }";
