@@ -59,6 +59,8 @@ fn preferences(settings: &Settings, folder: &Path) -> Result<Map<String, Value>,
         "ui.useOverlayScrollbars": u8::from(settings.scrollbars == Scrollbars::Hidden),
         "widget.non-native-theme.scrollbar.size.override": CLASSIC_SCROLLBAR,
         "gfx.text.subpixel-position.force-enabled": true,
+        // A page that is frozen for the back button answers no command.
+        "browser.sessionhistory.max_total_viewers": 0,
         "app.normandy.enabled": false,
         "browser.region.update.enabled": false,
         "datareporting.policy.dataSubmissionEnabled": false,

@@ -34,19 +34,21 @@ pub(super) const PRELOAD: &str = "({seed, skew, readOnly}) => {
     }
 }";
 
-/// Waits until the page is still, or 2 s at most. It returns false if the page is loading or is being left.
-pub(super) const SETTLE: &str = "async () => {
-    const began = performance.now();
-    let changed = true;
-    const observer = new MutationObserver(() => changed = true);
-    observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
-    const waits = () => !document.dispatchEvent(new Event('boxproof-waits', {cancelable: true}));
-    while ((changed || waits()) && !globalThis.leaving && performance.now() - began < 2000) {
-        changed = false;
-        await new Promise(done => setTimeout(done, 50));
+/// Whether the page has loaded, is not being left, and has been still since the last call or restless for 2 s.
+/// It does not wait in the page: Firefox may never answer a call whose page is left meanwhile.
+pub(super) const SETTLE: &str = "() => {
+    if (globalThis.leaving || document.readyState != 'complete') return false;
+    const watch = globalThis.watching ??= {began: performance.now(), changed: true};
+    if (!watch.observer) {
+        watch.observer = new MutationObserver(() => watch.changed = true);
+        watch.observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
     }
-    observer.disconnect();
-    return !globalThis.leaving && document.readyState == 'complete';
+    const isBusy = watch.changed || !document.dispatchEvent(new Event('boxproof-waits', {cancelable: true}));
+    watch.changed = false;
+    if (isBusy && performance.now() - watch.began < 2000) return false;
+    watch.observer.disconnect();
+    globalThis.watching = null;
+    return true;
 }";
 
 /// Brings animations to rest, and reads every element and everything that can be clicked.

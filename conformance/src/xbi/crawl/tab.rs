@@ -118,7 +118,7 @@ impl<'a> Tab<'a> {
                 Ok(true) => return Ok(()),
                 // A script is cut short when its page is left.
                 Ok(false) | Err(Error::Refused { .. } | Error::Script(_)) => {
-                    std::thread::sleep(Duration::from_millis(20))
+                    std::thread::sleep(Duration::from_millis(50))
                 }
                 Err(error) => return Err(error),
             }
