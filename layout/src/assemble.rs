@@ -60,9 +60,8 @@ impl<'t> Context<'t> {
 
         let padding_box = Rect::new(Offset::default(), width, height).inset(&model.frame.border);
         let contains = |position| {
-            let own = |id: &BoxId| match position {
-                Position::Fixed => self.tree[*id].role != Role::Root && self.style(*id).contains_fixed(),
-                _ => self.style(*id).contains_absolute(),
+            let own = |id: &BoxId| {
+                self.style(*id).contains(position) && (position != Position::Fixed || self.tree[*id].role != Role::Root)
             };
             id == BoxId::WINDOW || own(&id) || node.splits.iter().any(own)
         };

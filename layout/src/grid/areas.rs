@@ -1,7 +1,7 @@
 //! Puts a grid's items, and its absolutely positioned children, into their areas (CSS Grid 2, sections 10 and 11).
 
 use boxproof_solver::Real;
-use boxproof_style::{Align, Direction, Position};
+use boxproof_style::{Align, Direction};
 
 use super::placement::lines_of;
 use super::subgrid::Adopted;
@@ -173,8 +173,7 @@ impl<'t> Grid<'_, 't> {
     fn absolute(&self, container: &Container<'t>, id: BoxId, sized: [&Sized<'t>; 2], height: Real<'t>) -> Absolute<'t> {
         let (cx, frame, outer) = (self.cx, container.model.frame, self.cx.style(self.id));
         let content = Rect::new(Offset::default(), container.width, height).inset(&frame.total());
-        let is_contained =
-            if cx.style(id).position == Position::Fixed { outer.contains_fixed() } else { outer.contains_absolute() };
+        let is_contained = outer.contains(cx.style(id).position);
         let padding = frame.padding;
         let (before, after) = if outer.direction == Direction::Ltr {
             (padding.left, padding.right)

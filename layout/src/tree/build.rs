@@ -268,6 +268,11 @@ fn uses_height_basis(node: &BoxNode) -> bool {
         || (node.is_inline_box() && node.needs_height_basis)
 }
 
+/// The whole number that an attribute starts with.
+pub(super) fn leading_number<T: std::str::FromStr>(element: &Element, name: &str) -> Option<T> {
+    element.attribute(name)?.trim().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
 /// CSS Display 3, appendix B: `display: contents` hides these.
 fn is_never_a_container(element: &Element) -> bool {
     const TAGS: [&str; 14] = [

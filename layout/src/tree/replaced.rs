@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use boxproof_style::{Display, Element, ElementImage, Float, Length, NaturalSize, NodeId, Overflow, QuirksMode, Size};
 
-use super::build::Builder;
+use super::build::{Builder, leading_number};
 use super::{BoxId, Contents, Control, Origin};
 
 /// What gives a replaced box its natural size.
@@ -34,10 +34,7 @@ impl Builder<'_> {
     /// Fills the box of a replaced element. It returns false for any other element.
     pub fn build_replaced(&mut self, id: BoxId, element: &Element) -> bool {
         let node = self.node(id).element;
-        let count = |name: &str, default: u32| {
-            let digits = element.attribute(name).map(|value| value.trim().split(|c: char| !c.is_ascii_digit()).next());
-            digits.flatten().and_then(|digits| digits.parse().ok()).unwrap_or(default)
-        };
+        let count = |name: &str, default: u32| leading_number(element, name).unwrap_or(default);
         let positive = |name: &str, default: u32| Some(count(name, default)).filter(|&n| n > 0).unwrap_or(default);
         let kind = element.attribute("type").unwrap_or_default().to_ascii_lowercase();
         let (document, style) = (self.document, self.node(id).style.clone());

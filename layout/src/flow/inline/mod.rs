@@ -13,7 +13,7 @@ mod vertical;
 mod widths;
 
 use boxproof_solver::{Cond, Outcomes, Real};
-use boxproof_style::{Direction, Display, Position};
+use boxproof_style::{Direction, Display};
 use rustc_hash::FxHashMap;
 
 use self::breaking::{Breaker, Breaking, InnerFloat};
@@ -161,10 +161,7 @@ impl<'t> Context<'t> {
         inset: Offset<'t>,
     ) {
         for absolute in absolutes {
-            let is_fixed = self.style(absolute.id).position == Position::Fixed;
-            let contains = |&id: &BoxId| {
-                if is_fixed { self.style(id).contains_fixed() } else { self.style(id).contains_absolute() }
-            };
+            let contains = |&id: &BoxId| self.style(id).contains(self.style(absolute.id).position);
             let Some(inline) = self.inline_ancestors(item).find(contains) else { continue };
             let is_ltr = self.style(inline).direction == Direction::Ltr;
             let rect = |breaking: &Breaking<'t>| {

@@ -66,6 +66,11 @@ impl ComputedStyle {
         self.position != Position::Static || self.will_change.contains_absolute || self.contains_fixed()
     }
 
+    /// Whether the box is the containing block of a descendant that is absolutely positioned or fixed.
+    pub fn contains(&self, position: Position) -> bool {
+        if position == Position::Fixed { self.contains_fixed() } else { self.contains_absolute() }
+    }
+
     /// Whether the box starts a stacking context; `is_item` says that it is a flex or grid item.
     pub fn is_stacking_context(&self, is_item: bool) -> bool {
         (self.z_index.is_some() && (is_item || self.position != Position::Static))
