@@ -16,7 +16,13 @@ fn default_rules() -> Vec<Rule> {
 /// Lays a tree out for the widths from `least` to 1920, and gives the variable for the width too.
 fn lay_out<'t>(tree: &'t BoxTree, arena: &'t Arena, least: i64) -> (Rendering<'t>, Var) {
     let width = arena.terms.declare("width", Interval::closed(least.into(), 1920.into()));
-    let window = Window { width: arena.terms.var(width), height: Real::whole(800), font_size: 16, scrollbar: 0 };
+    let window = Window {
+        width: arena.terms.var(width),
+        height: Real::whole(800),
+        font_size: 16,
+        scrollbar: 0,
+        parameters: &[],
+    };
     (Rendering::new(tree, arena, window), width)
 }
 

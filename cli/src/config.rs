@@ -21,6 +21,7 @@ pub struct Config {
     pub height: Option<Scalar>,
     pub font_size: Option<Scalar>,
     pub scrollbar: Option<Vec<Scalar>>,
+    pub vary: Vec<Scalar>,
     pub rules: Vec<String>,
     pub assert: Vec<PathBuf>,
     pub baseline: Option<PathBuf>,

@@ -36,7 +36,11 @@ impl Confirmer {
     ) -> anyhow::Result<(Confirmation, Option<Vec<u8>>)> {
         const MOST_BROWSERS: usize = 3;
         let at = violation.at;
-        if at.width.fract() != 0.0 || at.height.fract() != 0.0 || ![0, CLASSIC_SCROLLBAR].contains(&at.scrollbar) {
+        if !violation.variations.is_empty()
+            || at.width.fract() != 0.0
+            || at.height.fract() != 0.0
+            || ![0, CLASSIC_SCROLLBAR].contains(&at.scrollbar)
+        {
             return Ok((Confirmation::Untried, None));
         }
         let network = loading.network || document.url.scheme() != "file";

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
-use boxproof_layout::{Arena, BoxTree, Document, Fragment, MediaCell, Rendering, Window, media_cells};
+use boxproof_layout::{Arena, Document, Fragment, MediaCell, Rendering};
 use boxproof_solver::term::{Node, NodeId};
 use boxproof_solver::{Cond, Cut, Interval, Real, Scope, Solver, Terms, Var};
 
@@ -31,7 +31,7 @@ pub fn layout_changes(document: &Document, range: RangeInclusive<u32>, height: u
     let closed = |low: u32, high: u32| Interval::closed(i64::from(low).into(), i64::from(high).into());
     let mut changes = BTreeMap::new();
     let (widths, heights) = (closed(*range.start(), *range.end()), closed(height, height));
-    for cell in media_cells(document, &widths, &heights, font_size, &[0]) {
+    for cell in MediaCell::new(widths, heights, font_size).cut(document, &[0]) {
         for width in cuts_within(document, &cell).iter().filter_map(first_width_after) {
             if let Cause::Decisions(count) = changes.entry(width).or_insert(Cause::Decisions(0)) {
                 *count += 1;
@@ -61,11 +61,9 @@ fn first_width_after(cut: &Cut) -> Option<u32> {
 
 /// Where each decision of a cell's rendering turns.
 fn cuts_within(document: &Document, cell: &MediaCell) -> Vec<Cut> {
-    let (tree, arena) = (BoxTree::new(document, document.cascade(&cell.truths)), Arena::default());
-    let terms = &arena.terms;
-    let width = terms.declare("width", cell.width.clone());
-    let height = terms.constant(cell.height.sample());
-    let window = Window { width: terms.var(width), height, font_size: cell.font_size, scrollbar: 0 };
+    let (tree, arena) = (cell.tree(document), Arena::default());
+    let (window, vars) = cell.declare(&arena);
+    let (terms, width) = (&arena.terms, vars[0]);
     let rendering = Rendering::new(&tree, &arena, window);
     let mut solver = Solver::new(terms);
     let regions = decisions(terms, rendering.root, width).into_iter().flat_map(|each| solver.project(each, width));

@@ -1,10 +1,16 @@
 //! Cuts a range of window sizes into the cells within which every media query has one value.
 
+use std::sync::Arc;
+
 use boxproof_solver::{Cond, Cut, Interval, Intervals, Rational, Real, Scope, Terms, Var};
-use boxproof_style::{Constraint, Document, Query};
+use boxproof_style::{Constraint, Document, Parameter, Query, Variation};
+
+use crate::lengths::Window;
+use crate::rendering::Arena;
+use crate::tree::BoxTree;
 
 /// A box of window sizes at one default font size, and the values of the page's queries there.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct MediaCell {
     /// The window widths.
     pub width: Interval,
@@ -12,6 +18,8 @@ pub struct MediaCell {
     pub height: Interval,
     /// The browser's default font size.
     pub font_size: u32,
+    /// What else varies.
+    pub variations: Arc<[Variation]>,
     /// The value of each of [`Document::queries`](boxproof_style::Document::queries).
     pub truths: Vec<bool>,
 }
@@ -29,41 +37,56 @@ impl MediaCell {
     }
 }
 
-/// The cells that together make up `width` × `height`, narrowest first. Where container queries come out differently
-/// with each of the `scrollbars`, cells overlap: [`Rendering::with_scrollbars`](crate::Rendering::with_scrollbars)
-/// says where each is the right one.
-pub fn media_cells(
-    document: &Document,
-    width: &Interval,
-    height: &Interval,
-    font_size: u32,
-    scrollbars: &[u32],
-) -> Vec<MediaCell> {
-    let (terms, queries) = (Terms::new(), document.queries());
-    let whole = MediaCell { width: width.clone(), height: height.clone(), font_size, truths: Vec::new() };
-    let vars = whole.declare(&terms);
-    let window = Measures {
-        terms: &terms,
-        width: terms.var(vars[0]),
-        height: terms.var(vars[1]),
-        font_size: Real::whole(font_size as i32),
-    };
-    let mut cells = whole.split(&terms, vars, &queries.iter().map(|query| window.holds(query)).collect::<Vec<_>>());
-    if queries.iter().any(|query| matches!(query, Query::Container(..))) {
-        cells = cells.into_iter().flat_map(|cell| crate::containers::refine(document, cell, scrollbars)).collect();
-    }
-    cells.sort_by(|a, b| (&a.width.start, &a.height.start).cmp(&(&b.width.start, &b.height.start)));
-    cells
+/// A range of numbers, exactly as its ends are written in decimal.
+pub fn interval(range: &std::ops::RangeInclusive<f64>) -> Interval {
+    let [low, high] = [range.start(), range.end()].map(|&end| Rational::approximate(end));
+    Interval::closed(low, high)
 }
 
 impl MediaCell {
-    /// Declares the width and the height of the window.
-    pub fn declare(&self, terms: &Terms) -> [Var; 2] {
-        [terms.declare("width", self.width.clone()), terms.declare("height", self.height.clone())]
+    /// A box of window sizes that has yet to be [cut](MediaCell::cut).
+    pub fn new(width: Interval, height: Interval, font_size: u32) -> MediaCell {
+        MediaCell { width, height, font_size, variations: Arc::new([]), truths: Vec::new() }
+    }
+
+    /// The cells that together make up this box, narrowest first. Where container queries come out differently with
+    /// each of the `scrollbars` or with the variations, cells overlap:
+    /// [`Rendering::with_scrollbars`](crate::Rendering::with_scrollbars) says where each is the right one.
+    pub fn cut(&self, document: &Document, scrollbars: &[u32]) -> Vec<MediaCell> {
+        let (arena, queries) = (Arena::default(), document.queries());
+        let (Window { width, height, .. }, vars) = self.declare(&arena);
+        let window = Measures { terms: &arena.terms, width, height, font_size: Real::whole(self.font_size as i32) };
+        let answers: Vec<_> = queries.iter().map(|query| window.holds(query)).collect();
+        let mut cells = self.split(&arena.terms, &vars, &answers);
+        if queries.iter().any(|query| matches!(query, Query::Container(..))) {
+            cells = cells.into_iter().flat_map(|cell| crate::containers::refine(document, cell, scrollbars)).collect();
+        }
+        cells.sort_by(|a, b| (&a.width.start, &a.height.start).cmp(&(&b.width.start, &b.height.start)));
+        cells
+    }
+
+    /// The boxes of the page in this cell.
+    pub fn tree(&self, document: &Document) -> BoxTree {
+        let mut styles = document.cascade(&self.truths);
+        for (index, variation) in self.variations.iter().enumerate() {
+            variation.apply(Parameter(index), document, &mut styles);
+        }
+        BoxTree::new(document, styles)
+    }
+
+    /// Any window of the cell, without a scrollbar, and its variables: the width, the height, and the variations.
+    pub fn declare<'t>(&self, arena: &'t Arena) -> (Window<'t>, Vec<Var>) {
+        let terms = &arena.terms;
+        let mut vars = vec![terms.declare("width", self.width.clone()), terms.declare("height", self.height.clone())];
+        let names = (1..).map(|number| format!("variation-{number}"));
+        vars.extend(self.variations.iter().zip(names).map(|(it, name)| terms.declare(&name, interval(&it.range))));
+        let values = arena.bump.alloc_slice_fill_iter(vars.iter().map(|&var| terms.var(var)));
+        (Window::new(values, self.font_size), vars)
     }
 
     /// The parts of the cell in which the conditions have one value each, which become their `truths`.
-    pub(crate) fn split<'t>(&self, terms: &'t Terms, [w, h]: [Var; 2], conditions: &[Cond<'t>]) -> Vec<MediaCell> {
+    pub(crate) fn split<'t>(&self, terms: &'t Terms, vars: &[Var], conditions: &[Cond<'t>]) -> Vec<MediaCell> {
+        let (w, h) = (vars[0], vars[1]);
         let outcomes =
             terms.explore(|path| conditions.iter().map(|&condition| path.holds(condition)).collect::<Vec<_>>());
         let mut cells = Vec::new();
@@ -77,12 +100,7 @@ impl MediaCell {
             let ends = |cut: Option<&Cut>| cut.expect("an outcome occurs somewhere").clone();
             let height = Interval { start: ends(heights.cuts().first()), end: ends(heights.cuts().last()) };
             for width in extent(w, &self.width).iter() {
-                cells.push(MediaCell {
-                    width,
-                    height: height.clone(),
-                    font_size: self.font_size,
-                    truths: truths.clone(),
-                });
+                cells.push(MediaCell { width, height: height.clone(), truths: truths.clone(), ..self.clone() });
             }
         }
         cells

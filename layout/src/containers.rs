@@ -12,7 +12,6 @@ use crate::cells::{Measures, MediaCell};
 use crate::fragment::{Fragment, Kind};
 use crate::lengths::Window;
 use crate::rendering::{Arena, Rendering};
-use crate::tree::BoxTree;
 
 /// Above any nesting of containers in real use.
 pub(crate) const MOST_PASSES: usize = 12;
@@ -26,14 +25,12 @@ pub(crate) fn refine(document: &Document, cell: MediaCell, scrollbars: &[u32]) -
     for scrollbar in std::iter::once(0).chain(scrollbars.iter().copied().filter(|&width| width > 0)) {
         let mut pending = vec![(cell.clone(), 0)];
         while let Some((cell, round)) = pending.pop() {
-            let (tree, arena) = (BoxTree::new(document, document.cascade(&cell.truths)), Arena::default());
-            let vars = cell.declare(&arena.terms);
-            let [width, height] = vars.map(|var| arena.terms.var(var));
-            let rendering =
-                Rendering::new(&tree, &arena, Window { width, height, font_size: cell.font_size, scrollbar });
+            let (tree, arena) = (cell.tree(document), Arena::default());
+            let (window, vars) = cell.declare(&arena);
+            let rendering = Rendering::new(&tree, &arena, Window { scrollbar, ..window });
             let mut found: Vec<_> = cell.truths.iter().map(|&truth| Cond::from(truth)).collect();
             rendering.container_answers().for_each(|(index, answer)| found[index] = answer);
-            for part in cell.split(&arena.terms, vars, &found) {
+            for part in cell.split(&arena.terms, &vars, &found) {
                 match part.truths == cell.truths {
                     true => settled.push(part),
                     false if round < MOST_PASSES => pending.push((part, round + 1)),

@@ -45,6 +45,10 @@ pub(crate) struct SizedFont<'t> {
     /// Ascent and descent with half the leading each.
     pub strut: Reach<'t>,
     pub x_height: Real<'t>,
+    /// How wide its text is in percent, if that varies.
+    scale: Option<Real<'t>>,
+    /// Whether widths of text are the same in every window, and so are rounded.
+    snaps: bool,
     pub letter_spacing: Real<'t>,
     pub word_spacing: Real<'t>,
     pub metrics: Metrics,
@@ -69,6 +73,8 @@ impl<'t> Context<'t> {
             content: Reach::default(),
             strut: Reach::default(),
             x_height: Real::ZERO,
+            scale: style.text_scale.map(|parameter| self.window.parameters[parameter.0]),
+            snaps: !style.text_varies(),
             letter_spacing: spacing(&style.letter_spacing),
             word_spacing: spacing(&style.word_spacing),
             metrics: *font.metrics(),
@@ -123,18 +129,22 @@ impl<'t> Context<'t> {
         }
     }
 
+    /// So many em along a line of text.
+    pub fn advance(&self, font: &SizedFont<'t>, count: f64) -> Real<'t> {
+        let natural = self.em(font, count);
+        let scaled =
+            |percent: Real<'t>| Some(percent.within(self.terms) * (natural.as_constant()? / Rational::from(100)));
+        font.scale.and_then(scaled).unwrap_or(natural)
+    }
+
     /// A fraction of a font's size rounded down to 1/64 px, unless the font follows the window.
     pub fn snap_down(&self, font: &SizedFont<'t>, length: Real<'t>) -> Real<'t> {
         font.glyph_size.and_then(|_| length.as_constant()).map_or(length, |length| self.px(length.to_f64()))
     }
 
-    /// A width of text rounded up to 1/64 px, as each run of text is, unless its font follows the window.
+    /// A width of text rounded up to 1/64 px, as each run of text is, unless it follows the window.
     pub fn snap_up(&self, font: &SizedFont<'t>, width: Real<'t>) -> Real<'t> {
-        match font.glyph_size.and_then(|_| width.as_constant()) {
-            Some(width) if font.letter_spacing.as_constant().is_some() => {
-                self.px((width.to_f64() * 64.0).ceil() / 64.0)
-            }
-            _ => width,
-        }
+        let fixed = width.as_constant().filter(|_| font.snaps);
+        fixed.map_or(width, |width| self.px((width.to_f64() * 64.0).ceil() / 64.0))
     }
 }

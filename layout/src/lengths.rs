@@ -8,6 +8,8 @@ use std::cell::Cell;
 use boxproof_solver::{Rational, Real, Terms};
 use boxproof_style::{Expr, Length, Viewport};
 
+use crate::trace::Tracers;
+
 /// The largest length that Chromium's layout units hold.
 const LARGEST: f64 = 33_554_428.0;
 
@@ -22,6 +24,15 @@ pub struct Window<'t> {
     pub font_size: u32,
     /// The width that a vertical scrollbar takes from the page.
     pub scrollbar: u32,
+    /// The value of each [`Variation`](boxproof_style::Variation) that the styles follow.
+    pub parameters: &'t [Real<'t>],
+}
+
+impl<'t> Window<'t> {
+    /// A window without a scrollbar, from its width, its height and the values of any variations.
+    pub fn new(values: &'t [Real<'t>], font_size: u32) -> Window<'t> {
+        Window { width: values[0], height: values[1], font_size, scrollbar: 0, parameters: &values[2..] }
+    }
 }
 
 /// Evaluates lengths in one window.
@@ -34,6 +45,7 @@ pub struct Lengths<'t> {
     /// What container units refer to.
     pub(crate) containers: crate::containers::ContainerSizes<'t>,
     pub(crate) used_containers: Cell<bool>,
+    pub(crate) tracers: Option<Tracers<'t>>,
 }
 
 impl<'t> Lengths<'t> {
@@ -44,6 +56,7 @@ impl<'t> Lengths<'t> {
             used_font_size: Cell::new(false),
             containers: Default::default(),
             used_containers: Cell::new(false),
+            tracers: None,
         }
     }
 
@@ -77,6 +90,11 @@ impl<'t> Lengths<'t> {
 
     /// The length, with percentages of `basis`.
     pub fn resolve(&self, length: &Length, basis: Real<'t>) -> Real<'t> {
+        let value = self.evaluate(length, basis);
+        self.tracers.as_ref().map_or(value, |tracers| tracers.mark(self.terms, length, value))
+    }
+
+    fn evaluate(&self, length: &Length, basis: Real<'t>) -> Real<'t> {
         // Products such as 0.7 × 20 fall just short of the whole number that they mean.
         let snapped = |px: f32| self.px(f64::from(px) * (1.0 + 2e-7));
         if let Some(px) = self.fixed(length) {
@@ -102,6 +120,11 @@ impl<'t> Lengths<'t> {
                     self.used_containers.set(true);
                     let window = [self.window.width, self.window.height];
                     hundredths(self.containers.get(node).unwrap_or(&window)[usize::from(*vertical)], 1.0)
+                }
+                Expr::Varied(parameter, each) => {
+                    // To 1/4096 px at a hundred.
+                    let each = (f64::from(self.fixed(each).unwrap_or_default()) * 409_600.0).round();
+                    self.window.parameters[parameter.0].within(self.terms) * Rational::new(each as i64, 409_600)
                 }
                 Expr::Keyword(size) => snapped(size.px(self.window.font_size as f32)),
                 Expr::Sum(a, b) => self.resolve(a, basis) + self.resolve(b, basis),

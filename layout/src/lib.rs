@@ -26,15 +26,17 @@ mod sizing;
 mod snapshot;
 mod sticky;
 mod table;
+mod trace;
 mod transform;
 mod tree;
 
 pub use boxproof_style as style;
 pub use boxproof_style::Document;
-pub use cells::{MediaCell, media_cells};
+pub use cells::{MediaCell, interval};
 pub use flow::float::proof::{FloatProofError, TESTED_REGISTERS, prove_float_rules};
 pub use fragment::{Alternative, Child, Fragment, Frame, Kind, Offset, Rect, Text};
 pub use lengths::{Lengths, Window};
 pub use rendering::{Arena, Rendering};
 pub use snapshot::{Snapshot, SnapshotBox, SnapshotKind, View};
+pub use trace::Contribution;
 pub use tree::{BoxId, BoxNode, BoxTree, Origin};

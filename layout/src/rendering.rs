@@ -11,6 +11,7 @@ use crate::containers::MOST_PASSES;
 use crate::context::Context;
 use crate::fragment::{Fragment, Kind, Rect, Text};
 use crate::lengths::{Lengths, Window};
+use crate::trace::Tracers;
 use crate::tree::{BoxId, BoxTree};
 
 /// The memory that renderings live in: their terms and their fragments.
@@ -55,8 +56,7 @@ impl<'t> Rendering<'t> {
         let lay_out = |containers| {
             let mut context = Context::new(tree, arena, window);
             context.lengths.containers = containers;
-            let (root, viewport) = context.layout_window();
-            Rendering { root, viewport, context }
+            Rendering::of(context)
         };
         // Container units take their sizes from the pass before, so each pass settles one more level of nesting.
         let mut rendering = lay_out(Default::default());
@@ -66,6 +66,19 @@ impl<'t> Rendering<'t> {
             rendering = lay_out(sizes);
         }
         rendering.doubt_everything("the sizes that container units refer to do not settle")
+    }
+
+    fn of(context: Context<'t>) -> Rendering<'t> {
+        let (root, viewport) = context.layout_window();
+        Rendering { root, viewport, context }
+    }
+
+    /// The same rendering of one window again, such that [`Rendering::contributions`] can take its terms apart.
+    pub fn traced(&self, arena: &'t Arena) -> Rendering<'t> {
+        let mut context = Context::new(self.tree(), arena, self.lengths().window);
+        context.lengths.containers = self.lengths().containers.clone();
+        context.lengths.tracers = Some(Tracers::new(self.tree()));
+        Rendering::of(context)
     }
 
     /// The renderings that occur with scrollbars of the given widths, each with the condition under which it does.

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use boxproof_solver::{Interval, Point, Rational, Real};
-use boxproof_style::{ComputedStyle, Document, NodeId};
+use boxproof_solver::{Point, Real};
+use boxproof_style::{ComputedStyle, Document, NodeId, Variation};
 
+use crate::cells::{MediaCell, interval};
 use crate::fragment::{Fragment, Kind, Offset};
-use crate::lengths::Window;
 use crate::rendering::{Arena, Rendering};
 use crate::tree::{BoxId, BoxTree, Contents};
 
@@ -87,13 +87,16 @@ pub struct Snapshot {
 impl Snapshot {
     /// Lays `document` out in one window.
     pub fn new(document: &Document, view: View) -> Snapshot {
-        let [width, height] = [view.width, view.height].map(Rational::approximate);
-        let point = |value: &Rational| Interval::closed(value.clone(), value.clone());
-        let cells = crate::media_cells(document, &point(&width), &point(&height), view.font_size, &[view.scrollbar]);
-        let arena = Arena::default();
-        let (width, height) = (arena.terms.constant(width), arena.terms.constant(height));
-        let window = Window { width, height, font_size: view.font_size, scrollbar: 0 };
-        let tree = |cell: &crate::MediaCell| Arc::new(BoxTree::new(document, document.cascade(&cell.truths)));
+        Snapshot::varied(document, view, &[])
+    }
+
+    /// The same, with variations that have one value each.
+    pub fn varied(document: &Document, view: View, variations: &[Variation]) -> Snapshot {
+        let [width, height] = [view.width, view.height].map(|side| interval(&(side..=side)));
+        let point = MediaCell { variations: variations.into(), ..MediaCell::new(width, height, view.font_size) };
+        let (cells, arena) = (point.cut(document, &[view.scrollbar]), Arena::default());
+        let (window, _) = point.declare(&arena);
+        let tree = |cell: &MediaCell| Arc::new(cell.tree(document));
         let found = cells.iter().map(tree).find_map(|tree| {
             let renderings = Rendering::with_scrollbars(&tree, &arena, window, &[view.scrollbar]);
             let (_, rendering) = renderings.iter().rfind(|(when, _)| when.surely().is_true()).or(renderings.first())?;

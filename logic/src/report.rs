@@ -1,7 +1,7 @@
 //! What checking a page gives. Writing it in some format is up to the caller.
 
-use boxproof_layout::View;
-use boxproof_layout::style::{Dom, NodeId, Source};
+use boxproof_layout::style::{Dom, NodeId, Source, Variation};
+use boxproof_layout::{Document, Snapshot, View};
 use boxproof_solver::{Interval, Stats};
 
 use crate::Level;
@@ -26,7 +26,9 @@ pub enum Verdict {
     Passed,
     /// It fails in some window, where it was seen to.
     Violated,
-    /// Neither could be shown.
+    /// The ranges hold no window that it is about.
+    Skipped,
+    /// It could not be decided.
     Unknown,
 }
 
@@ -36,6 +38,7 @@ impl std::fmt::Display for Verdict {
             Verdict::Proved => "proved",
             Verdict::Passed => "passed",
             Verdict::Violated => "violated",
+            Verdict::Skipped => "skipped",
             Verdict::Unknown => "unknown",
         })
     }
@@ -80,9 +83,12 @@ pub struct Violation {
     pub level: Level,
     /// A window in which the page was laid out and the rule seen to fail.
     pub at: View,
+    /// The value there of everything else that varies.
+    pub variations: Vec<Variation>,
     /// The box of each of the rule's variables in that window.
     pub boxes: Vec<Culprit>,
-    /// The page's declarations, in that window, of the properties that the rule blames.
+    /// The page's declarations behind it there: the lengths that its amount is made of, the weightiest first, and then
+    /// the properties that the rule blames.
     pub declarations: Vec<Source>,
     /// By how much it fails there, if the rule can say.
     pub amount: Option<f64>,
@@ -92,6 +98,13 @@ pub struct Violation {
     pub ranges: Vec<FailingRange>,
     /// Whether it fails only while a scrollbar takes width from the page.
     pub needs_scrollbar: bool,
+}
+
+impl Violation {
+    /// The page at the witness.
+    pub fn snapshot(&self, document: &Document) -> Snapshot {
+        Snapshot::varied(document, self.at, &self.variations)
+    }
 }
 
 /// A run of failing widths.

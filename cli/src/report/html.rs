@@ -26,7 +26,7 @@ fn list(lines: impl IntoIterator<Item = String>) -> String {
 
 fn section(page: &Checked, own: &[Finding], options: &Options) -> String {
     let mut notes: Vec<_> = page.report.as_ref().err().into_iter().map(|error| format!("Error: {error}")).collect();
-    for verdict in [Verdict::Proved, Verdict::Passed] {
+    for verdict in [Verdict::Proved, Verdict::Passed, Verdict::Skipped] {
         let names: Vec<_> = page.results().iter().filter(|it| it.verdict == verdict).map(|it| &*it.rule).collect();
         notes.extend((!names.is_empty()).then(|| format!("{verdict}: {}", names.join(", "))));
     }

@@ -67,6 +67,8 @@ struct Window {
     height: Value,
     font_size: u32,
     scrollbar: u32,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    vary: BTreeMap<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -143,6 +145,7 @@ fn finding(violation: &Violation, confirmation: Option<Confirmation>) -> Finding
             height: number(at.height),
             font_size: at.font_size,
             scrollbar: at.scrollbar,
+            vary: violation.variations.iter().map(|it| (it.to_string(), number(*it.range.start()))).collect(),
         },
         boxes: boxes.collect(),
         ranges: violation

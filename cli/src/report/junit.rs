@@ -1,6 +1,6 @@
 //! The results of `check` as JUnit XML: a suite for each page, with a case for each rule.
 
-use boxproof_logic::{Level, Options, RuleResult};
+use boxproof_logic::{Level, Options, RuleResult, Verdict};
 
 use super::svg::escaped;
 use super::{Checked, wording};
@@ -29,7 +29,10 @@ fn suite(page: &Checked, options: &Options) -> String {
         "<testsuite name=\"{name}\" tests=\"{}\" failures=\"{}\" errors=\"{errors}\" skipped=\"{}\">\n{cases}</testsuite>\n",
         results.len() + errors,
         results.iter().filter(|result| fails(result)).count(),
-        results.iter().filter(|result| !fails(result) && result.reason.is_some()).count(),
+        results
+            .iter()
+            .filter(|result| !fails(result) && (result.reason.is_some() || result.verdict == Verdict::Skipped))
+            .count(),
     )
 }
 
@@ -46,6 +49,7 @@ fn outcome(page: &Checked, result: &RuleResult, options: &Options) -> String {
             lines(messages(Level::Failure).collect())
         ),
         Some(reason) => format!("<skipped message=\"{}\"/>", escaped(reason)),
+        None if result.verdict == Verdict::Skipped => "<skipped/>".to_owned(),
         None => String::new(),
     };
     let advice = messages(Level::Advice).map(|message| format!("advice: {message}"));

@@ -72,7 +72,7 @@ pub fn excerpt(document: &Document, violation: &Violation, screenshot: Option<&[
                     && !is_bare
                     && !matches!(found.kind, SnapshotKind::Window)
             };
-            Snapshot::new(document, violation.at).boxes.iter().filter(is_seen).filter_map(shape).collect()
+            violation.snapshot(document).boxes.iter().filter(is_seen).filter_map(shape).collect()
         }
     };
     let mark = |[x, y, width, height]: [f64; 4]| format!("M{x:.1} {y:.1}h{width:.1}v{height:.1}H{x:.1}z");

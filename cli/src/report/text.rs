@@ -26,7 +26,7 @@ pub fn write(checked: &[Checked], options: &Options) -> String {
         lines.extend((repeated > 0).then(|| format!("  shared   {} shown above", count(repeated, "finding"))));
         let accepted = |(rule, &number)| format!("  accepted {rule}: {}", count(number, "finding"));
         lines.extend(page.suppressed.iter().map(accepted));
-        for verdict in [Verdict::Proved, Verdict::Passed] {
+        for verdict in [Verdict::Proved, Verdict::Passed, Verdict::Skipped] {
             let names: Vec<_> = results.iter().filter(|it| it.verdict == verdict).map(|it| it.rule.as_str()).collect();
             lines.extend((!names.is_empty()).then(|| format!("  {verdict:9}{}", names.join(", "))));
         }

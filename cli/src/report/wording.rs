@@ -1,5 +1,6 @@
 //! Numbers, failing ranges and findings in words.
 
+use boxproof_layout::style::Variation;
 use boxproof_logic::{Culprit, FailingRange, Level, Named, Options, Review, RuleResult, Violation};
 
 use super::shared::Finding;
@@ -12,6 +13,17 @@ const MOST_LISTED: usize = 3;
 /// A number to two decimals at most.
 pub fn decimal(value: f64) -> String {
     ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+fn span(low: f64, high: f64) -> String {
+    let [low, high] = [low, high].map(decimal);
+    if low == high { low } else { format!("{low}–{high}") }
+}
+
+/// Such as ", .price:text 100–160%".
+fn variations(all: &[Variation]) -> String {
+    let one = |it: &Variation| format!(", {it} {}{}", span(*it.range.start(), *it.range.end()), it.varied.unit());
+    all.iter().map(one).collect()
 }
 
 /// "1 failure" or "2 failures".
@@ -44,15 +56,14 @@ pub fn ranges(ranges: &[FailingRange], options: &Options) -> Vec<String> {
 }
 
 fn widths(runs: &[FailingRange], options: &Options) -> String {
-    let span = |[low, high]: [f64; 2]| {
-        let [low, high] = [low, high].map(decimal);
-        if low == high { low } else { format!("{low}–{high}") }
-    };
     let (low, high) = (runs[0].ends()[0], runs[runs.len() - 1].ends()[1]);
     match runs.len() {
         1 if low < high && (low..=high) == options.width => "any width".to_owned(),
-        ..=MOST_LISTED => format!("{} px wide", runs.iter().map(|run| span(run.ends())).collect::<Vec<_>>().join(", ")),
-        many => format!("{many} ranges within {} px wide", span([low, high])),
+        ..=MOST_LISTED => format!(
+            "{} px wide",
+            runs.iter().map(|run| span(run.ends()[0], run.ends()[1])).collect::<Vec<_>>().join(", ")
+        ),
+        many => format!("{many} ranges within {} px wide", span(low, high)),
     }
 }
 
@@ -78,7 +89,11 @@ pub fn explanation(violation: &Violation, detail: &Detail, elsewhere: &[&Checked
     let amount = violation.amount.map(|amount| format!("off by {} {}", decimal(amount), violation.unit));
     let scrollbar = if at.scrollbar > 0 { format!(", scrollbar {} px", at.scrollbar) } else { String::new() };
     let (amount, width, height) = (amount.as_deref().map_or("seen", str::trim_end), at.width, at.height);
-    lines.push(format!("{amount} at {width}×{height} px, font size {}{scrollbar}", at.font_size));
+    lines.push(format!(
+        "{amount} at {width}×{height} px, font size {}{scrollbar}{}",
+        at.font_size,
+        variations(&violation.variations)
+    ));
     lines.extend(violation.declarations.iter().map(|source| format!("see {source}")));
     lines.extend(detail.confirmation.map(|confirmation| match confirmation {
         Confirmation::Confirmed => "confirmed: Chromium puts these elements in the same place".to_owned(),
@@ -102,16 +117,16 @@ pub fn message(page: &Checked, result: &RuleResult, violation: &Violation, optio
 /// The totals, and the windows that were checked.
 pub fn summary(checked: &[Checked], findings: &[Vec<Finding>], options: &Options) -> String {
     let violations = |level| findings.iter().flatten().filter(|it| it.violation.level == level).count();
-    let span =
-        |low: f64, high: f64| if low == high { decimal(low) } else { format!("{}–{}", decimal(low), decimal(high)) };
+
     format!(
-        "{}, {} unknown, {} of advice; {} px wide, {} px high, font size {}",
+        "{}, {} unknown, {} of advice; {} px wide, {} px high, font size {}{}",
         count(violations(Level::Failure), "failure"),
         checked.iter().flat_map(Checked::results).filter(|result| result.reason.is_some()).count(),
         count(violations(Level::Advice), "piece"),
         span(*options.width.start(), *options.width.end()),
         span(*options.height.start(), *options.height.end()),
         span((*options.font_size.start()).into(), (*options.font_size.end()).into()),
+        variations(&options.variations),
     )
 }
 

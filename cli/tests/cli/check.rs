@@ -117,7 +117,7 @@ fn choosing_rules() {
     );
     assert_eq!(verdicts("--assert own.vl --rules contrast,narrow"), ["contrast proved", "narrow violated"]);
     assert_eq!(verdicts("--rules none"), [""; 0]);
-    assert_eq!(verdicts("--rules all").len(), 17);
+    assert_eq!(verdicts("--rules all").len(), 18);
     assert_eq!(verdicts("--set button-size.selector=nav").last().unwrap(), "button-size violated");
 }
 
@@ -178,5 +178,6 @@ fn the_examples_are_as_the_docs_say() {
     let broken = site.run("check broken.html --format json").verdicts();
     assert_eq!(broken[..2], ["no-horizontal-scroll violated", "overlapping-text violated"]);
     let repaired = site.run("check repaired.html --assert shop.vl --rules default --format json").verdicts();
-    assert!(repaired.len() == 15 && repaired.iter().all(|verdict| verdict.ends_with(" proved")), "{repaired:?}");
+    let (proved, others): (Vec<_>, Vec<_>) = repaired.into_iter().partition(|verdict| verdict.ends_with(" proved"));
+    assert_eq!((proved.len(), &others[..]), (18, &["stray-wrap violated".to_owned()][..]));
 }

@@ -70,7 +70,7 @@ impl Builder<'_> {
             .into_iter()
             .flatten()
             .chain([&style.padding.left, &style.padding.right]);
-        let follows_window = sizes.chain(edges).chain([&style.font_size]).any(|length| length.depends_on_viewport());
+        let follows_window = sizes.chain(edges).any(|length| length.depends_on_viewport()) || style.text_varies();
         self.nodes.push(BoxNode {
             style,
             origin,

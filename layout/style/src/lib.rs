@@ -15,6 +15,7 @@ mod properties;
 mod selector;
 mod sheet;
 pub mod values;
+mod variation;
 
 pub use cascade::Styles;
 pub use document::{Document, Environment};
@@ -26,3 +27,4 @@ pub use properties::{ComputedStyle, Effect, Longhand, Source, Unsupported, suppo
 pub use selector::{Pseudo, Selector, SelectorError};
 pub use url::Url;
 pub use values::*;
+pub use variation::{Parameter, Variation, VariationError, Varied};

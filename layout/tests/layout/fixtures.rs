@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use boxproof_layout::style::{Environment, Url};
-use boxproof_layout::{Arena, BoxTree, Document, Rendering, Snapshot, View, Window, media_cells};
+use boxproof_layout::{Arena, Document, MediaCell, Rendering, Snapshot, View};
 use boxproof_solver::{Interval, Point, Rational};
 use boxproof_text::Installed;
 use serde_json::Value;
@@ -68,15 +68,12 @@ fn misplaced(fixture: &Fixture, view: View, found: &Rects, expected: &Rects, tol
 fn symbolic(document: &Document, view: View) -> Snapshot {
     let [width, height] = [view.width, view.height].map(Rational::approximate);
     let widths = Interval::closed(width.clone().min(320.into()), width.clone().max(1920.into()));
-    let heights = Interval::closed(height.clone(), height.clone());
-    let cells = media_cells(document, &widths, &heights, view.font_size, &[view.scrollbar]);
+    let heights = Interval::closed(height.clone(), height);
+    let cells = MediaCell::new(widths, heights, view.font_size).cut(document, &[view.scrollbar]);
     let cell = cells.iter().find(|cell| cell.width.contains(&width)).expect("the cells cover the range");
-    let (tree, arena) = (Arc::new(BoxTree::new(document, document.cascade(&cell.truths))), Arena::default());
-    let (terms, mut point) = (&arena.terms, Point::default());
-    let variable = terms.declare("width", cell.width.clone());
-    point.set(variable, width);
-    let window =
-        Window { width: terms.var(variable), height: terms.constant(height), font_size: view.font_size, scrollbar: 0 };
+    let (tree, arena, mut point) = (Arc::new(cell.tree(document)), Arena::default(), Point::default());
+    let (window, vars) = cell.declare(&arena);
+    point.set(vars[0], width);
     let renderings = Rendering::with_scrollbars(&tree, &arena, window, &[view.scrollbar]);
     let (_, rendering) = renderings.iter().find(|(when, _)| when.at(&point)).expect("some rendering occurs");
     Snapshot::of(document, tree.clone(), rendering, &point)

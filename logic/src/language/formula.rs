@@ -195,7 +195,7 @@ pub enum Tie {
     Above,
     /// Its element is another child of the same element.
     Sibling,
-    /// Its element is the next sibling, and has the same tag.
+    /// Its element is the next sibling with no words between, and has the same tag or is a form control too.
     Follows,
 }
 

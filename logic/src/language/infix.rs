@@ -4,7 +4,7 @@ use boxproof_layout::style::Longhand;
 
 use super::error::{Checked, Span, fault};
 use super::rule::Level;
-use super::syntax::{Assertion, Blame, Definition, Expr, File, Form, Parameter, check_depth};
+use super::syntax::{Assertion, Blame, Definition, Domain, Expr, File, Form, Parameter, check_depth};
 use super::tokens::{Token, starts_name, tokenize};
 
 const KEYWORDS: &[&str] = &[
@@ -128,7 +128,11 @@ impl<'s> Parser<'s> {
             Some(Some("advice")) => Level::Advice,
             _ => Level::Failure,
         };
-        let largest_font_size = self.eat("up-to-font-size").then(|| self.whole_number()).transpose()?;
+        let domain = Domain {
+            largest_font_size: self.eat("up-to-font-size").then(|| self.whole_number()).transpose()?,
+            only_width: self.eat("at-width").then(|| self.whole_number()).transpose()?,
+            is_spaced: self.eat("with-text-spacing"),
+        };
         let wider = self.eat("wider");
         let mut variables = Vec::new();
         if self.eat("forall") {
@@ -147,7 +151,7 @@ impl<'s> Parser<'s> {
             documentation,
             parameters,
             level,
-            largest_font_size,
+            domain,
             variables,
             body,
             amount,

@@ -5,7 +5,7 @@ use super::elaborate::{Elaborator, MOST_VARIABLES, Scope, Value};
 use super::error::{Checked, Error, Fault, fault};
 use super::formula::{Place, SelectorId, Selectors, Slot};
 use super::rule::{Level, Provenance, Rule};
-use super::syntax::Blame;
+use super::syntax::{Blame, Domain};
 
 /// Rules that are ready to be checked on any number of pages.
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub(crate) struct Compiled {
     pub summary: String,
     pub level: Level,
     pub lenient: bool,
-    pub largest_font_size: u32,
+    pub domain: Domain,
     pub wider: bool,
     pub blame: Blame,
     /// The selectors that the user wrote.
@@ -39,6 +39,13 @@ pub(crate) struct Compiled {
     pub unit: String,
     /// The claim that no box needs a person's look, and why one would.
     pub review: Option<(ClaimId, String)>,
+}
+
+impl Compiled {
+    /// What it asserts, and what it leaves to a person.
+    pub fn claims(&self) -> impl Iterator<Item = ClaimId> {
+        std::iter::once(self.claim).chain(self.review.as_ref().map(|(claim, _)| *claim))
+    }
 }
 
 fn is_users(rule: &Rule) -> bool {
@@ -109,7 +116,7 @@ impl Program {
             summary: rule.summary().to_owned(),
             level: assertion.level,
             lenient: rule.lenient,
-            largest_font_size: assertion.largest_font_size.unwrap_or(u32::MAX),
+            domain: assertion.domain,
             claim: never(!body, amount),
             unit,
             written,

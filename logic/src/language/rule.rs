@@ -28,6 +28,10 @@ const BUILT_IN: &[(&str, &str)] = rule_files![
     "line-width",
     "line-spacing",
     "heading-size",
+    "element-collision",
+    "element-protrusion",
+    "stray-wrap",
+    "small-range",
     "no-text-on-image",
     "dropdown-hidden",
     "columns-aligned",
@@ -36,7 +40,7 @@ const BUILT_IN: &[(&str, &str)] = rule_files![
 ];
 
 /// The built-in rules that run only when they are asked for.
-const ON_REQUEST: &[(&str, &str)] = rule_files!["element-collision", "element-protrusion", "stray-wrap", "small-range"];
+const ON_REQUEST: &[(&str, &str)] = rule_files!["text-spacing"];
 
 /// How much a violation matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

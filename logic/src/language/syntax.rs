@@ -81,6 +81,21 @@ pub struct Blame {
     pub around: Vec<Longhand>,
 }
 
+/// The windows and the text that a rule is about.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Domain {
+    pub largest_font_size: Option<u32>,
+    pub only_width: Option<u32>,
+    /// Whether text is spaced out, by any amount up to that of WCAG 1.4.12.
+    pub is_spaced: bool,
+}
+
+impl Domain {
+    pub fn has_font_size(&self, font_size: u32) -> bool {
+        self.largest_font_size.is_none_or(|largest| font_size <= largest)
+    }
+}
+
 /// One rule, as it was written.
 #[derive(Clone, Debug)]
 pub struct Assertion {
@@ -89,7 +104,7 @@ pub struct Assertion {
     pub documentation: String,
     pub parameters: Vec<Parameter>,
     pub level: Level,
-    pub largest_font_size: Option<u32>,
+    pub domain: Domain,
     /// Whether a run of failing widths counts only if the same elements pass in a wider window.
     pub wider: bool,
     /// The properties whose declarations a finding quotes.

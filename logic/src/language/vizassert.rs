@@ -34,7 +34,7 @@ fn test(form: &Sexp) -> Checked<Assertion> {
         documentation: String::new(),
         parameters: Vec::new(),
         level: Level::Failure,
-        largest_font_size: None,
+        domain: Default::default(),
         wider: false,
         blame: Default::default(),
         variables: variables.iter().map(|variable| Ok(variable.atom()?.to_owned())).collect::<Checked<_>>()?,

@@ -1,9 +1,9 @@
 //! Cuts the windows to check into cells with fixed styles, and builds one box tree for each set of styles.
 
-use std::ops::RangeInclusive;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use boxproof_layout::{Document, MediaCell, media_cells};
+use boxproof_layout::style::Variation;
+use boxproof_layout::{Document, MediaCell, interval};
 use boxproof_solver::{Interval, Intervals, Rational};
 use rustc_hash::FxHashMap;
 
@@ -18,6 +18,8 @@ pub struct Cell {
     pub media: MediaCell,
     pub font_sizes: Vec<u32>,
     pub stage: StageId,
+    /// Whether it is for the rules that space text out.
+    pub is_spaced: bool,
     /// For how many whole widths the media queries come out as they do in it, even beyond the widths to check.
     pub span: i32,
 }
@@ -31,16 +33,10 @@ pub struct StageId(usize);
 
 pub struct Plan<'p> {
     pub cells: Vec<Cell>,
-    stages: Vec<(Vec<bool>, OnceLock<Stage<'p>>)>,
+    stages: Vec<(MediaCell, OnceLock<Stage<'p>>)>,
     program: &'p Program,
     document: &'p Document,
     images: &'p Images,
-}
-
-/// A range of pixels, exactly as its ends are written in decimal.
-pub fn interval(range: &RangeInclusive<f64>) -> Interval {
-    let [low, high] = [range.start(), range.end()].map(|&end| Rational::approximate(end));
-    Interval::closed(low, high)
 }
 
 fn whole_widths(widths: Intervals) -> i32 {
@@ -58,22 +54,31 @@ impl<'p> Plan<'p> {
         let around = interval(&((options.width.start() - reach).max(1.0)..=options.width.end() + reach));
         let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), program, document, images };
         let (mut stages, mut cells) = (FxHashMap::default(), FxHashMap::default());
-        for font_size in options.font_size.clone() {
-            let cut = |width| media_cells(document, width, &height, font_size, &options.scrollbars);
-            let unabridged = if program.reads_span { cut(&around) } else { Vec::new() };
-            for media in cut(&width) {
-                let same = unabridged.iter().filter(|other| other.truths == media.truths);
-                let span = whole_widths(same.map(|other| other.width.clone()).collect());
-                let stage = *stages.entry(media.truths.clone()).or_insert_with(|| {
-                    plan.stages.push((media.truths.clone(), OnceLock::new()));
-                    StageId(plan.stages.len() - 1)
-                });
-                let index =
-                    *cells.entry((media.width.clone(), media.height.clone(), stage, span)).or_insert_with(|| {
-                        plan.cells.push(Cell { media, font_sizes: Vec::new(), stage, span });
-                        plan.cells.len() - 1
+        for is_spaced in [false, true] {
+            let spacing = is_spaced.then(Variation::text_spacing);
+            let variations: Arc<[_]> = options.variations.iter().cloned().chain(spacing).collect();
+            let domains =
+                || program.rules.iter().map(|rule| rule.domain).filter(|domain| domain.is_spaced == is_spaced);
+            for font_size in options.font_size.clone().filter(|&size| domains().any(|it| it.has_font_size(size))) {
+                let cut = |width: &Interval| {
+                    let whole = MediaCell::new(width.clone(), height.clone(), font_size);
+                    MediaCell { variations: variations.clone(), ..whole }.cut(document, &options.scrollbars)
+                };
+                let unabridged = if program.reads_span { cut(&around) } else { Vec::new() };
+                for media in cut(&width) {
+                    let same = unabridged.iter().filter(|other| other.truths == media.truths);
+                    let span = whole_widths(same.map(|other| other.width.clone()).collect());
+                    let stage = *stages.entry((media.truths.clone(), is_spaced)).or_insert_with(|| {
+                        plan.stages.push((media.clone(), OnceLock::new()));
+                        StageId(plan.stages.len() - 1)
                     });
-                plan.cells[index].font_sizes.push(font_size);
+                    let index =
+                        *cells.entry((media.width.clone(), media.height.clone(), stage, span)).or_insert_with(|| {
+                            plan.cells.push(Cell { media, font_sizes: Vec::new(), stage, is_spaced, span });
+                            plan.cells.len() - 1
+                        });
+                    plan.cells[index].font_sizes.push(font_size);
+                }
             }
         }
         plan
@@ -84,8 +89,13 @@ impl<'p> Plan<'p> {
         self.cells.iter().filter(move |cell| cell.media.width.contains(width) && cell.font_sizes.contains(&font_size))
     }
 
+    /// What varies in a box tree besides the window.
+    pub fn variations(&self, id: StageId) -> &[Variation] {
+        &self.stages[id.0].0.variations
+    }
+
     pub fn stage(&self, id: StageId) -> &Stage<'p> {
-        let (truths, stage) = &self.stages[id.0];
-        stage.get_or_init(|| Stage::new(self.program, self.document, self.images, truths))
+        let (media, stage) = &self.stages[id.0];
+        stage.get_or_init(|| Stage::new(self.program, self.document, self.images, media))
     }
 }

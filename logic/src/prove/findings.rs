@@ -33,7 +33,10 @@ impl Evidence {
     pub fn new(program: &Program) -> Evidence {
         let count = program.claims.len();
         let mut largest_font_sizes = vec![u32::MAX; count];
-        program.rules.iter().for_each(|rule| largest_font_sizes[rule.claim.0] = rule.largest_font_size);
+        program
+            .rules
+            .iter()
+            .for_each(|rule| largest_font_sizes[rule.claim.0] = rule.domain.largest_font_size.unwrap_or(u32::MAX));
         let findings = std::iter::repeat_with(FxHashMap::default).take(count).collect();
         Evidence {
             findings,

@@ -6,6 +6,7 @@ mod cells;
 mod examine;
 mod findings;
 mod options;
+mod project;
 mod replay;
 mod vacuity;
 mod wider;
@@ -91,16 +92,21 @@ impl Checker {
         }
         let findings: Vec<_> = program.rules.iter().map(|rule| evidence.findings(rule.claim, &document.dom)).collect();
         let confirmed = page.replay(&findings);
+        let unvaried = options.variations.iter().filter(|it| it.elements(document).is_empty());
+        let unvaried: Vec<_> = unvaried.map(|it| it.selector().to_owned()).collect();
         let results = program.rules.iter().zip(confirmed).map(|(rule, (violations, unconfirmed))| {
-            let reason = evidence.reason(rule.claim).or(unconfirmed);
+            let left_out = vacuity::left_out(rule.domain, options);
+            // A rule that was asked for by name must not pass for want of windows.
+            let reason = evidence.reason(rule.claim).or(unconfirmed).or(left_out.clone().filter(|_| !rule.lenient));
             let verdict = match options.method {
                 _ if !violations.is_empty() => Verdict::Violated,
                 _ if reason.is_some() => Verdict::Unknown,
+                _ if left_out.is_some() => Verdict::Skipped,
                 Method::Prove => Verdict::Proved,
                 Method::Sweep => Verdict::Passed,
             };
             let review = reviews(rule, &mut evidence, document);
-            let unmatched = vacuity::unmatched(program, rule, &document.dom);
+            let unmatched = [vacuity::unmatched(program, rule, &document.dom), unvaried.clone()].concat();
             let mut result = RuleResult {
                 rule: rule.name.clone(),
                 summary: rule.summary.clone(),
@@ -109,7 +115,7 @@ impl Checker {
                 reason,
                 review,
                 unmatched,
-                needs_matches: rule.needs_matches,
+                needs_matches: rule.needs_matches || !unvaried.is_empty(),
             };
             if options.doubt_unmatched {
                 result.doubt_unmatched();

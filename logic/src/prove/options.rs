@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use boxproof_layout::View;
+use boxproof_layout::style::Variation;
 
 /// How a verdict is reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +27,8 @@ pub struct Options {
     pub font_size: RangeInclusive<u32>,
     /// The widths of the scrollbar that a page taller than the window gets.
     pub scrollbars: Vec<u32>,
+    /// What else varies, such as the length of some text.
+    pub variations: Vec<Variation>,
     /// Proof or sweep.
     pub method: Method,
     /// How long one page may take. What is undecided by then is unknown.
@@ -49,6 +52,7 @@ impl Default for Options {
             height: 480.0..=1080.0,
             font_size: 16..=32,
             scrollbars: vec![0, 15],
+            variations: Vec::new(),
             method: Method::Prove,
             timeout: None,
             jobs: None,
@@ -93,6 +97,12 @@ impl Options {
             ("heights", is_proper(&self.height)),
             ("font sizes", *self.font_size.start() > 0 && !self.font_size.is_empty()),
             ("scrollbar widths", !self.scrollbars.is_empty()),
+            (
+                "a variation",
+                self.variations
+                    .iter()
+                    .all(|it| *it.range.start() >= 0.0 && it.range.end().is_finite() && !it.range.is_empty()),
+            ),
         ];
         checks.into_iter().find(|(_, holds)| !holds).map_or(Ok(()), |(name, _)| Err(OptionsError::Range(name)))
     }

@@ -1,7 +1,9 @@
 //! Lays the page out at each witness and evaluates the rule there. Only what fails there too is reported.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
+use boxproof_layout::style::Source;
 use boxproof_layout::{Arena, Offset, Rendering, View, Window};
 use boxproof_solver::{Cond, Cut, Interval, Point, Rational, Solver};
 use bumpalo::Bump;
@@ -15,13 +17,20 @@ use crate::language::formula::{Edge, Kinds};
 use crate::language::program::{ClaimId, Compiled};
 use crate::report::{Culprit, FailingRange, Named, Violation};
 use crate::scene::{Instance, Scene, for_each_text};
-use crate::search::{Culprits, Goal, search};
+use crate::search::{Culprits, Failure, Goal, search, value_of};
 
 /// How many characters of a text a report quotes.
 const MOST_QUOTED: usize = 60;
 
-/// The boxes of a finding at its witness, and by how much they fail.
-type Seen = FxHashMap<(ClaimId, Culprits), (Vec<Culprit>, Option<f64>)>;
+/// A finding at its witness.
+struct Sight {
+    boxes: Vec<Culprit>,
+    amount: Option<f64>,
+    /// The declarations of the lengths that the amount is made of.
+    lengths: Vec<Source>,
+}
+
+type Seen = FxHashMap<(ClaimId, Culprits), Sight>;
 
 impl Page<'_> {
     /// For each rule's findings: those that were confirmed, and why any other was not.
@@ -45,9 +54,7 @@ impl Page<'_> {
                 match index
                     .and_then(|index| Some((index, seen[index].remove(&(rule.claim, finding.culprits.clone()))?)))
                 {
-                    Some((index, (boxes, amount))) => {
-                        violations.push(self.violation(rule, finding, &witnesses[index], boxes, amount))
-                    }
+                    Some((index, sight)) => violations.push(self.violation(rule, finding, &witnesses[index], sight)),
                     None => drop(
                         reason.get_or_insert_with(|| self.unconfirmed(finding, index.map(|index| &witnesses[index]))),
                     ),
@@ -64,25 +71,41 @@ impl Page<'_> {
             return seen;
         }
         let (stage, arena, bump) = (self.plan.stage(witness.stage), Arena::default(), Bump::new());
-        let [width, height] = [&witness.width, &witness.height].map(|side| arena.terms.constant(side.clone()));
-        let window = Window { width, height, font_size: witness.font_size, scrollbar: 0 };
+        let values = std::iter::once(&witness.width).chain(&witness.setting);
+        let values: Vec<_> = values.map(|value| arena.terms.constant(value.clone())).collect();
+        let window = Window::new(&values, witness.font_size);
         let cell = self.plan.cells_at(&witness.width, witness.font_size).find(|cell| cell.stage == witness.stage);
         let span = cell.map_or(0, |cell| cell.span);
         let renderings = Rendering::with_scrollbars(&stage.tree, &arena, window, &[witness.scrollbar]);
         for (_, rendering) in renderings.iter().filter(|(when, _)| when.surely().is_true()) {
             let scene = Scene::new(stage, rendering, &bump, span);
-            for claim in wanted.iter().map(|(claim, _)| *claim).collect::<BTreeSet<_>>() {
-                let solver = &mut Solver::new(&arena.terms);
-                let found = search(&scene, &self.program.claims[claim.0], Goal::List, Cond::TRUE, solver, &self.limits);
-                for (culprits, failure) in found.failures.into_iter().filter(|(_, failure)| failure.condition.is_true())
+            let (again, traced) = (OnceCell::new(), OnceCell::new());
+            for id in wanted.iter().map(|(claim, _)| *claim).collect::<BTreeSet<_>>() {
+                let (claim, solver) = (&self.program.claims[id.0], &mut Solver::new(&arena.terms));
+                for (culprits, Failure { condition, mut boxes, amount, .. }) in
+                    search(&scene, claim, Goal::List, Cond::TRUE, solver, &self.limits).failures
                 {
-                    let key = (claim, culprits);
-                    if wanted.contains(&key) {
-                        seen.insert(
-                            key,
-                            (failure.boxes.iter().map(|instance| culprit(&scene, instance)).collect(), failure.amount),
-                        );
+                    let key = (id, culprits);
+                    if !condition.is_true() || !wanted.contains(&key) {
+                        continue;
                     }
+                    let lengths = claim.amount.as_ref().filter(|it| it.facts.geometric).zip(amount).and_then(
+                        |(formula, amount)| {
+                            let traced: &Scene = traced.get_or_init(|| {
+                                Scene::new(stage, again.get_or_init(|| rendering.traced(&arena)), &bump, span)
+                            });
+                            let twins =
+                                boxes.iter().map(|instance| traced.twin_of(instance)).collect::<Option<Vec<_>>>()?;
+                            Some(blame::lengths(
+                                stage,
+                                &traced.rendering.contributions(value_of(traced, formula, &twins)?),
+                                amount,
+                            ))
+                        },
+                    );
+                    boxes.dedup();
+                    let boxes = boxes.iter().map(|instance| culprit(&scene, instance)).collect();
+                    seen.insert(key, Sight { boxes, amount, lengths: lengths.unwrap_or_default() });
                 }
             }
         }
@@ -94,9 +117,10 @@ impl Page<'_> {
         rule: &Compiled,
         finding: &Finding,
         witness: &Witness,
-        boxes: Vec<Culprit>,
-        amount: Option<f64>,
+        Sight { boxes, amount, lengths: mut declarations }: Sight,
     ) -> Violation {
+        blame::add_blamed(&mut declarations, self.plan.stage(witness.stage), &rule.blame, &boxes);
+        let variations = self.plan.variations(witness.stage).iter().zip(&witness.setting[1..]);
         let is_excused =
             || finding.widths.iter().all(|(&font_size, widths)| witness::reasonable(widths, font_size).is_empty());
         let exact = |run: Interval| match (self.options.method, run.end.value()) {
@@ -108,12 +132,8 @@ impl Page<'_> {
         Violation {
             level: if rule.lenient && is_excused() { Level::Advice } else { rule.level },
             at: view(witness),
-            declarations: blame::declarations(
-                self.document,
-                &self.plan.stage(witness.stage).tree.styles,
-                &rule.blame,
-                &boxes,
-            ),
+            variations: variations.map(|(variation, value)| variation.at(value.to_f64())).collect(),
+            declarations,
             boxes,
             amount,
             unit: rule.unit.clone(),
@@ -139,7 +159,7 @@ impl Page<'_> {
 fn view(witness: &Witness) -> View {
     View {
         width: witness.width.to_f64(),
-        height: witness.height.to_f64(),
+        height: witness.setting[0].to_f64(),
         font_size: witness.font_size,
         scrollbar: witness.scrollbar,
     }

@@ -1,9 +1,12 @@
-//! What would make a proof empty: a page that its scripts have yet to fill, or a selector that matches nothing.
+//! What would make a proof empty: a page that its scripts have yet to fill, a selector that matches nothing, or
+//! a range without any window that the rule is about.
 
 use boxproof_layout::style::{Dom, NodeId};
 
+use super::Options;
 use crate::language::Program;
 use crate::language::program::Compiled;
+use crate::language::syntax::Domain;
 
 /// Whether the page has scripts, and neither text nor anything else to look at.
 pub fn awaits_scripts(dom: &Dom) -> bool {
@@ -31,4 +34,12 @@ pub fn awaits_scripts(dom: &Dom) -> bool {
 pub fn unmatched(program: &Program, rule: &Compiled, dom: &Dom) -> Vec<String> {
     let written = rule.written.iter().map(|id| &program.selectors[id.0]);
     written.filter(|(_, selector)| selector.select(dom).is_empty()).map(|(text, _)| text.trim().to_owned()).collect()
+}
+
+/// Why none of the windows to check is in a rule's domain, if none is.
+pub fn left_out(domain: Domain, options: &Options) -> Option<String> {
+    let width = domain.only_width.filter(|&width| !options.width.contains(&width.into()));
+    let font_size = domain.largest_font_size.filter(|largest| largest < options.font_size.start());
+    let what = width.map(|it| format!("a width of {it} px")).or(font_size.map(|it| format!("font sizes up to {it}")))?;
+    Some(format!("it is about {what}, which the ranges leave out"))
 }

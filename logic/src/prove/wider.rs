@@ -1,10 +1,11 @@
 //! The `wider` clause: keeps the runs of failing widths just past which the same elements are there and pass.
 
+use boxproof_layout::interval;
 use boxproof_layout::style::Display;
 use boxproof_solver::{Interval, Intervals, Rational};
 
 use super::Page;
-use super::cells::{Cell, interval};
+use super::cells::Cell;
 use super::findings::Finding;
 
 impl Page<'_> {

@@ -15,7 +15,8 @@ const NARROWEST_IN_EMS: u32 = 20;
 pub struct Witness {
     pub stage: StageId,
     pub width: Rational,
-    pub height: Rational,
+    /// The height, and then the value of each variation.
+    pub setting: Vec<Rational>,
     pub font_size: u32,
     pub scrollbar: u32,
 }
@@ -38,7 +39,7 @@ pub fn longest(runs: impl Iterator<Item = Interval>) -> Option<Interval> {
 pub fn choose(sightings: &[Sighting], chosen: &mut Vec<Witness>) -> Option<usize> {
     // The most ordinary settings are the easiest to reproduce.
     let rank = |sighting: &Sighting, run: &Interval, is_narrow: bool| {
-        let is_whole = run.centre().is_integer() && sighting.height.is_integer();
+        let is_whole = run.centre().is_integer() && sighting.setting.iter().all(Rational::is_integer);
         (!is_whole, is_narrow, sighting.font_size, sighting.scrollbar, Reverse(length(run)))
     };
     let mut best = None;
@@ -60,11 +61,11 @@ pub fn choose(sightings: &[Sighting], chosen: &mut Vec<Witness>) -> Option<usize
         }
     }
     let (_, sighting, run) = best?;
-    let &Sighting { stage, font_size, scrollbar, ref height, .. } = sighting;
-    let own = Witness { stage, width: run.centre(), height: height.clone(), font_size, scrollbar };
+    let &Sighting { stage, font_size, scrollbar, ref setting, .. } = sighting;
+    let own = Witness { stage, width: run.centre(), setting: setting.clone(), font_size, scrollbar };
     let leeway = length(&run) * Rational::new(3, 8);
     let serves = |other: &Witness| {
-        (other.stage, other.font_size, other.scrollbar, &other.height) == (stage, font_size, scrollbar, height)
+        (other.stage, other.font_size, other.scrollbar, &other.setting) == (stage, font_size, scrollbar, setting)
             && other.width.is_integer() == own.width.is_integer()
             && run.contains(&other.width)
             && (&other.width - &own.width).abs() <= leeway

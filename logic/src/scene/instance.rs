@@ -139,6 +139,15 @@ impl<'t> Scene<'_, 't> {
         })
     }
 
+    /// The box at the same place as one of another scene of the same window.
+    pub fn twin_of(&self, other: &Instance) -> Option<&'t Instance<'t>> {
+        let Some(container) = other.container else { return Some(self.root) };
+        let container = self.twin_of(container)?;
+        let has_list = other.list == List::Hoisted || container.alternatives().any(|list| list == other.list);
+        let child = has_list.then(|| container.children(other.list).get(other.index as usize))??;
+        (child.fragment.source == other.fragment().source).then(|| self.child(container, other.list, other.index))
+    }
+
     pub fn has_mark(&self, fragment: &Fragment, mark: Mark) -> bool {
         self.stage.marks.has(&self.stage.tree, fragment.source, kind_of(fragment), mark)
     }

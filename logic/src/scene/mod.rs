@@ -19,7 +19,7 @@ mod visibility;
 use std::cell::{Cell, RefCell};
 use std::sync::OnceLock;
 
-use boxproof_layout::{BoxNode, BoxTree, Child, Document, Offset, Rendering};
+use boxproof_layout::{BoxNode, BoxTree, Child, Document, MediaCell, Offset, Rendering};
 use boxproof_solver::{Interval, Real, Terms, Var};
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
@@ -47,8 +47,8 @@ pub struct Stage<'p> {
 }
 
 impl<'p> Stage<'p> {
-    pub fn new(program: &'p Program, document: &'p Document, images: &'p Images, truths: &[bool]) -> Stage<'p> {
-        let tree = BoxTree::new(document, document.cascade(truths));
+    pub fn new(program: &'p Program, document: &'p Document, images: &'p Images, media: &MediaCell) -> Stage<'p> {
+        let tree = media.tree(document);
         let marks = Marks::new(program, document, &tree);
         Stage { program, document, images, tree, marks, order: OnceLock::new() }
     }

@@ -5,6 +5,9 @@ use boxproof_layout::style::NodeId;
 use super::{Group, Instance, Scene};
 use crate::language::formula::Tie;
 
+/// The tags that are alike in a row.
+const CONTROLS: [&str; 5] = ["input", "label", "button", "select", "textarea"];
+
 impl<'t> Scene<'_, 't> {
     /// Whether `a` stands so to `b`.
     pub fn tied(&self, a: &Instance<'t>, b: &Instance<'t>, tie: Tie) -> bool {
@@ -40,8 +43,12 @@ impl<'t> Scene<'_, 't> {
         let Some(parent) = dom.flat_parent(a).filter(|&parent| a != b && dom.flat_parent(b) == Some(parent)) else {
             return false;
         };
-        let tag = |node| dom.element(node).map(|element| element.tag());
+        if tie == Tie::Sibling {
+            return true;
+        }
+        let kind = |node| dom.element(node).map(|it| if CONTROLS.contains(&it.tag()) { CONTROLS[0] } else { it.tag() });
+        let has_words = |node| dom.text(node).is_some_and(|text| text.chars().any(char::is_alphanumeric));
         let mut after = dom.flat_children(parent).iter().copied().skip_while(|&node| node != b).skip(1);
-        tie == Tie::Sibling || (tag(a) == tag(b) && after.find(|&node| tag(node).is_some()) == Some(a))
+        kind(a) == kind(b) && after.find(|&node| kind(node).is_some() || has_words(node)) == Some(a)
     }
 }

@@ -6,14 +6,14 @@
 mod evaluate;
 
 use boxproof_layout::style::NodeId;
-use boxproof_solver::{Cond, Interrupted, Limits, Solver, Var};
+use boxproof_solver::{Cond, Interrupted, Limits, Real, Solver, Var};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::evaluate::{Certainty, Evaluator};
 use crate::language::claim::{Case, Claim};
 
-use crate::language::formula::{Kinds, Slot};
+use crate::language::formula::{Kinds, Node, Quantity, Slot};
 use crate::scene::{Census, Extent, Group, Instance, Referent, Scene, Selection};
 
 /// How many groups are evaluated between looks at the clock.
@@ -90,6 +90,13 @@ pub fn search<'t>(
         Ok(()) => {}
     }
     search.found
+}
+
+/// The value of a formula with its variables bound to these boxes.
+pub fn value_of<'t>(scene: &Scene<'_, 't>, formula: &Node<Quantity>, boxes: &[&'t Instance<'t>]) -> Option<Real<'t>> {
+    let mut evaluator = Evaluator::new(scene, Certainty::Surely);
+    boxes.iter().enumerate().for_each(|(slot, &instance)| evaluator.bind(Slot(slot), Referent::Box(instance)));
+    evaluator.quantity(formula).low
 }
 
 enum Stop {
@@ -294,9 +301,8 @@ impl<'t> Search<'_, '_, 't> {
             return Ok(failing);
         }
         let amount = self.claim.amount.as_ref().filter(|_| self.goal == Goal::List);
-        let amount =
-            amount.and_then(|amount| Some(self.evaluator.quantity(amount).low?.nominal().as_constant()?.to_f64()));
-        let boxes = || tuple.iter().map(|member| member.group.owner).collect();
+        let boxes = || tuple.iter().map(|member| member.group.owner).collect::<SmallVec<_>>();
+        let amount = amount.and_then(|it| Some(value_of(self.scene, it, &boxes())?.nominal().as_constant()?.to_f64()));
         let fresh = || Failure { condition: Cond::FALSE, latest: failing, boxes: boxes(), amount };
         let failure = self.found.failures.entry(culprits).or_insert_with(fresh);
         (failure.condition, failure.latest) = (failure.condition | failing, failing);

@@ -83,3 +83,17 @@ fn results_do_not_depend_on_the_number_of_threads() {
     assert!(one.iter().all(|result| result.verdict == Verdict::Violated));
     assert_eq!(one, four);
 }
+
+#[test]
+fn the_causes_are_the_lengths_that_the_amount_is_made_of() {
+    let body = "<style>nav { display: flex; column-gap: 40px; padding-top: 300px; margin-right: 90px }\n\
+        nav > * { flex: none; height: 20px } a { width: 280px; min-width: 200px } b { width: 60px }</style>\
+        <nav><a></a><b></b></nav>";
+    let causes = |rule| {
+        let found = result(body, rule).violations.remove(0);
+        found.declarations.iter().map(|source| (source.text.clone(), source.line)).collect::<Vec<_>>()
+    };
+    let expected = [("width: 280px", 2), ("width: 60px", 2), ("column-gap: 40px", 1)];
+    assert_eq!(causes("no-horizontal-scroll"), expected.map(|(text, line)| (text.to_owned(), line)));
+    assert_eq!(causes("forall b: b in $(b) => b.top < 100"), [("padding-top: 300px".to_owned(), 1)]);
+}

@@ -9,4 +9,5 @@ mod harness;
 mod language;
 mod painting;
 mod rules;
+mod variations;
 mod visibility;

@@ -162,3 +162,38 @@ fn a_selector_that_matches_nothing_proves_nothing() {
     assert_eq!(verdict("forall b: b in $(nva) => b.width > 0"), Verdict::Unknown);
     assert_eq!(verdict("forall b: b in $(nav) or b.interactive => b.width > 0"), Verdict::Proved);
 }
+
+#[test]
+fn a_rule_whose_windows_are_left_out_is_not_proved() {
+    let page = crate::harness::page("<div style='width: 500px; height: 10px'></div>");
+    let mut rule = crate::harness::rule("reflow");
+    let verdict = |rule: &Rule, options| run(&page, std::slice::from_ref(rule), options).results[0].verdict;
+    let wide = || Options { width: 400.0..=900.0, ..simple() };
+    assert_eq!(verdict(&rule, simple()), Verdict::Violated);
+    assert_eq!(verdict(&rule, wide()), Verdict::Skipped);
+    assert_eq!(verdict(&rule, Options { font_size: 20..=24, ..simple() }), Verdict::Skipped);
+    rule.promote();
+    assert_eq!(verdict(&rule, wide()), Verdict::Unknown);
+}
+
+#[test]
+fn a_line_that_is_cut_off_whole_is_clipped_text() {
+    assert_verdict(
+        "<p style='width: 60px; height: 30px; overflow: hidden'>Two lines</p>",
+        "clipped-text",
+        Verdict::Violated,
+    );
+}
+
+#[test]
+fn only_an_item_of_a_row_can_stray() {
+    let style = "<style>i, input, button { display: inline-block; width: 150px; height: 20px }</style>";
+    for (body, verdict) in [
+        ("<i></i><i></i><i></i>", Verdict::Violated),
+        ("<center><input><input><button>Go</button></center>", Verdict::Violated),
+        ("<i></i><br><i></i><i></i>", Verdict::Proved),
+        ("<i></i><i></i>a<i></i>", Verdict::Proved),
+    ] {
+        assert_verdict(&format!("{style}{body}"), "stray-wrap", verdict);
+    }
+}

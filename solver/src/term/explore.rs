@@ -14,6 +14,9 @@ use super::real::Real;
 use super::terms::Terms;
 use crate::{Rational, Solver};
 
+/// How many outcomes of one variable are found between looks at the clock.
+const POLL_INTERVAL: usize = 64;
+
 /// A node that a run has compared. Values count in half units, with odd ones for everything between two units.
 struct Watch {
     node: NodeId,
@@ -210,24 +213,38 @@ impl Terms {
             cases.push((Cond::new(self, guard), result));
             let mut store = self.store_mut();
             scope = scope.join(store.scope(guard.node()));
-            match scope {
-                Scope::None => break,
-                Scope::One(var) => {
+            let next = match (scope, self.interruption()) {
+                (Scope::None, _) => break,
+                (_, Some(why)) => Err(why),
+                (Scope::One(var), _) => {
                     let before = left.take().unwrap_or_else(|| store.range(var).clone().into());
                     let now = before.difference(&store.intervals(guard, var));
                     let Some(next) = now.iter().next() else { break };
                     path.point.set(var, next.sample());
                     left = Some(now);
+                    if cases.len().is_multiple_of(POLL_INTERVAL) { self.limits.borrow().poll() } else { Ok(()) }
                 }
-                Scope::Many => {
+                (Scope::Many, _) => {
                     drop(store);
                     let (solver, blocked) = search.get_or_insert_with(|| (Solver::new(self), 0));
+                    solver.set_limits(self.limits.borrow().clone());
                     cases[*blocked..].iter().for_each(|&(guard, _)| solver.assert(!guard));
                     *blocked = cases.len();
-                    solver.check().expect("no limit is set");
-                    let Some(point) = solver.model() else { break };
-                    path.point = point;
+                    match self.limits.borrow().poll().and_then(|()| solver.check()).map(|_| solver.model()) {
+                        Ok(None) => break,
+                        Ok(Some(point)) => {
+                            path.point = point;
+                            Ok(())
+                        }
+                        Err(why) => Err(why),
+                    }
                 }
+            };
+            if let Err(why) = next {
+                self.interruption.set(Some(why));
+                cases.truncate(1);
+                cases[0].0 = Cond::TRUE;
+                break;
             }
         }
         Outcomes { terms: self, cases, unknown: path.unknown }

@@ -8,7 +8,7 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 use super::bounds::Bounds;
 use super::cond::Cond;
 use super::evaluate::{Point, Values};
-use super::node::{MAX_OFFSET, NodeId, Scope, Term, UNIT, Var};
+use super::node::{MAX_OFFSET, Node, NodeId, Scope, Term, UNIT, Var};
 use super::store::Store;
 use super::terms::Terms;
 use crate::Rational;
@@ -94,6 +94,19 @@ impl<'t> Real<'t> {
     pub fn at(self, point: &Point) -> Rational {
         self.graph()
             .map_or_else(|| self.term.offset(), |terms| Values::default().term(&terms.store(), point, self.term))
+    }
+
+    /// Each variable of the term, with how much the term grows as that one alone goes from its default value to 1.
+    pub fn slopes(self) -> Vec<(Var, Rational)> {
+        let Some(terms) = self.graph() else { return Vec::new() };
+        let (store, base) = (terms.store(), self.at(&Point::default()));
+        let slope = |id| {
+            let &Node::Var(var) = store.node(id) else { return None };
+            let mut point = Point::default();
+            point.set(var, Rational::ONE);
+            Some((var, self.at(&point) - &base))
+        };
+        store.postorder(self.term.node, |_| false).into_iter().filter_map(slope).collect()
     }
 
     #[inline]

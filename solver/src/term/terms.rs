@@ -1,6 +1,6 @@
 //! The owner of a term graph, and the place where variables are declared.
 
-use std::cell::{Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 
 use super::cond::Cond;
 use super::intervals::Interval;
@@ -9,7 +9,7 @@ use super::real::Real;
 use super::rewrite::{Enclosure, Substitution};
 use super::store::Store;
 use crate::eliminate::Eliminator;
-use crate::{Rational, Solver};
+use crate::{Interrupted, Limits, Rational, Solver};
 
 /// A term graph. Handles borrow it, and those of different graphs must not be mixed.
 pub struct Terms {
@@ -17,6 +17,8 @@ pub struct Terms {
     pub(super) nominal: RefCell<Substitution>,
     pub(super) enclosure: RefCell<Enclosure>,
     pub(crate) eliminator: RefCell<Eliminator>,
+    pub(super) limits: RefCell<Limits>,
+    pub(super) interruption: Cell<Option<Interrupted>>,
 }
 
 impl Default for Terms {
@@ -33,6 +35,8 @@ impl Terms {
             nominal: RefCell::default(),
             enclosure: RefCell::default(),
             eliminator: RefCell::default(),
+            limits: RefCell::default(),
+            interruption: Cell::default(),
         }
     }
 
@@ -63,6 +67,23 @@ impl Terms {
     /// [`Cond::surely`] and [`Cond::possibly`] remove unknowns from a condition, and [`Real::nominal`] from a term.
     pub fn declare_unknown(&self, name: &str, range: Interval) -> Var {
         self.store_mut().declare(name, range, true)
+    }
+
+    /// Declares a *tracer*: a variable that is always zero and yet is not folded away. Adding it to a term changes no
+    /// value, and [`Real::slopes`] later shows which other terms were made from that one.
+    pub fn declare_tracer(&self, name: &str) -> (Var, Real<'_>) {
+        let var = self.declare(name, Interval::closed(Rational::ZERO, Rational::ZERO));
+        (var, Real::new(self, self.store().var_term(var)))
+    }
+
+    /// Limits [`Terms::explore`]. Once a limit is met, it stops short and [`Terms::interruption`] says so.
+    pub fn set_limits(&self, limits: Limits) {
+        self.limits.replace(limits);
+    }
+
+    /// The limit that cut an exploration short, if one did. The terms that were built since then mean nothing.
+    pub fn interruption(&self) -> Option<Interrupted> {
+        self.interruption.get()
     }
 
     /// Declares a Boolean variable.

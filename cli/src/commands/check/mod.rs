@@ -9,6 +9,7 @@ use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
+use boxproof_layout::style::Variation;
 use boxproof_logic::{Checker, Level, Method, Options, Program, Report, RuleResult};
 use boxproof_solver::{Limits, certify};
 
@@ -41,6 +42,9 @@ pub struct Arguments {
     /// The widths of the scrollbar that a page taller than the window gets [default: 0,15]
     #[arg(long, value_delimiter = ',', value_parser = super::scrollbar)]
     scrollbar: Option<Vec<u32>>,
+    /// Content that may have any size in a range: '.price:text=100%..160%', '.ad:height=0..250px' or '.ad:width=…'
+    #[arg(long = "vary", value_name = "SELECTOR:WHAT=RANGE")]
+    variations: Vec<Variation>,
     /// The file of settings [default: boxproof.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -216,9 +220,9 @@ fn doubt_unmatched(checked: &mut [Checked]) {
         for result in report.iter_mut().flat_map(|report| &mut report.results) {
             result.unmatched.clone_from(&nowhere[&result.rule]);
             result.doubt_unmatched();
-            if !result.unmatched.is_empty() {
-                warnings.push(format!("{}: no element matches `{}`", result.rule, result.unmatched.join("` or `")));
-            }
+            let said = result.unmatched.iter().map(|selector| format!("no element matches `{selector}`"));
+            let new: Vec<_> = said.filter(|warning| !warnings.contains(warning)).collect();
+            warnings.extend(new);
         }
     }
 }
@@ -252,7 +256,10 @@ fn options(arguments: &Arguments, config: &Config) -> anyhow::Result<Options> {
     let mut scrollbars = arguments.scrollbar.clone().or(scrollbars.transpose()?).unwrap_or(usual.scrollbars);
     scrollbars.sort_unstable();
     scrollbars.dedup();
+    let variation = |text: &str| text.parse::<Variation>().map_err(|error| error.to_string());
+    let variations = config.vary.iter().map(|it| config.parse("vary", it, variation));
     Ok(Options {
+        variations: variations.chain(arguments.variations.iter().cloned().map(Ok)).collect::<anyhow::Result<_>>()?,
         width: arguments.width.clone().or(width).unwrap_or(usual.width),
         height: arguments.height.clone().or(height).unwrap_or(usual.height),
         font_size: arguments.font_size.clone().or(font_size).unwrap_or(usual.font_size),

@@ -40,9 +40,9 @@ impl<'t> Setting<'_, 't> {
         let pen = self.width(if self.is_rtl() { position + 1..self.units.end } else { self.units.start..position });
         let (em, baseline) = (|count: f32| self.cx.em(self.font, count.into()), self.font.content.above);
         Rect {
-            left: pen + em(ink.left),
+            left: pen + self.cx.advance(self.font, ink.left.into()),
             top: baseline + em(ink.top),
-            right: pen + em(ink.right),
+            right: pen + self.cx.advance(self.font, ink.right.into()),
             bottom: baseline + em(ink.bottom),
         }
     }
@@ -103,7 +103,7 @@ impl<'t> Context<'t> {
         let em = resized.map_or(to.em - from.em, |(px, item)| {
             item.font.at_size(px).shape(paragraph.slice(units), item.level % 2 == 1).advances.iter().sum::<f32>().into()
         });
-        self.em(font, em)
+        self.advance(font, em)
             + spacing(font.letter_spacing, to.letters - from.letters)
             + spacing(font.word_spacing, to.separators - from.separators)
     }

@@ -40,6 +40,12 @@ impl Styles {
     pub fn pseudo(&self, node: NodeId, pseudo: Pseudo) -> Option<&Arc<ComputedStyle>> {
         self.pseudos.get(&(node, pseudo))
     }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, Option<Pseudo>, &mut Arc<ComputedStyle>)> {
+        let elements = self.elements.iter_mut().enumerate();
+        let elements = elements.filter_map(|(index, style)| Some((NodeId::new(index), None, style.as_mut()?)));
+        elements.chain(self.pseudos.iter_mut().map(|(&(node, pseudo), style)| (node, Some(pseudo), style)))
+    }
 }
 
 /// All that a style depends on but for the parent's.

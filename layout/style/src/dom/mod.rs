@@ -18,6 +18,10 @@ impl NodeId {
     /// The document itself.
     pub const DOCUMENT: Self = Self(0);
 
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     /// Its place in a table with [`Dom::node_count`] entries.
     pub fn index(self) -> usize {
         self.0 as usize

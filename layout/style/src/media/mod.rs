@@ -106,7 +106,7 @@ fn positive(mut sum: Constraint, mut terms: Vec<(f64, &Length)>) -> Option<Query
                     let needs_both = matches!(**expr, Expr::Min(..)) == (factor > 0.0);
                     return Some(if needs_both { a?.and(b?) } else { a?.or(b?) });
                 }
-                Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) => return None,
+                Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) | Expr::Varied(..) => return None,
             }
         }
     }

@@ -25,8 +25,14 @@ impl ComputedStyle {
         for &longhand in Longhand::ALL.iter().filter(|longhand| longhand.is_inherited()) {
             self.copy_from(parent, longhand);
         }
-        self.font_size = parent.font_size.clone();
+        (self.font_size, self.text_scale) = (parent.font_size.clone(), parent.text_scale);
         self.unsupported.extend(parent.unsupported.iter().filter(|entry| entry.inherited).cloned());
+    }
+
+    /// Whether the width of its text follows the window or a variation.
+    pub fn text_varies(&self) -> bool {
+        self.text_scale.is_some()
+            || [&self.font_size, &self.letter_spacing, &self.word_spacing].into_iter().any(Length::depends_on_viewport)
     }
 
     /// `translate`, `rotate`, `scale` and `transform` as one list, outermost first.

@@ -15,6 +15,8 @@ macro_rules! longhands {
             $(#[doc = concat!("`", $tn, "` and its siblings.")] $(#[$sdoc])* pub $sfield: Sides<$stype>,)+
             /// The size at which text is set. It has no percentages.
             pub font_size: Length,
+            /// The variation that says how wide its text is, in percent.
+            pub text_scale: Option<crate::Parameter>,
             /// `display` before blockification, which decides the static position.
             pub original_display: Display,
             /// Whether the top and bottom margins are the browser's own, which quirks mode drops in some places.
@@ -100,6 +102,7 @@ macro_rules! longhands {
                     $($sfield: Sides::all($sinitial),)+
                     font_size: SpecifiedFontSize::medium().length,
                     original_display: Display::Inline,
+                    text_scale: None,
                     quirky_margins: (false, false),
                     author_decorated: false,
                     unsupported: Vec::new(),

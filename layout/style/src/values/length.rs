@@ -21,6 +21,8 @@ pub enum Expr {
     Keyword(KeywordSize),
     /// A hundredth of the content box of a query container: of its height if the flag is set, or else of its width.
     Container(crate::NodeId, bool),
+    /// The value of a [`Variation`](crate::Variation) times a length that follows neither the window nor a basis.
+    Varied(crate::Parameter, Length),
     Sum(Length, Length),
     Scale(f32, Length),
     Min(Length, Length),
@@ -117,7 +119,7 @@ impl Length {
         self.any_leaf(&|leaf| leaf.percent.is_some())
     }
 
-    /// Whether it changes with the window's width or height.
+    /// Whether it changes with the window's width or height, or with a variation.
     pub fn depends_on_viewport(&self) -> bool {
         self.any_leaf(&|leaf| leaf.vw != 0.0 || leaf.vh != 0.0)
     }
@@ -145,7 +147,7 @@ impl Length {
     pub(crate) fn terms(&self) -> usize {
         let Self::Expr(expr) = self else { return 1 };
         match &**expr {
-            Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) => 1,
+            Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) | Expr::Varied(..) => 1,
             Expr::Scale(_, a) => 1 + a.terms(),
             Expr::Sum(a, b) | Expr::Min(a, b) | Expr::Max(a, b) => 1 + a.terms() + b.terms(),
         }
@@ -156,6 +158,7 @@ impl Length {
         match &**expr {
             Expr::Linear(leaf) => test(*leaf),
             Expr::Container(..) => test(Linear { vw: 1.0, ..Linear::default() }),
+            Expr::Varied(_, a) => test(Linear { vw: 1.0, ..Linear::default() }) || a.any_leaf(test),
             Expr::Keyword(_) => test(Linear { font: 1.0, ..Linear::default() }),
             Expr::Scale(_, a) => a.any_leaf(test),
             Expr::Sum(a, b) | Expr::Min(a, b) | Expr::Max(a, b) => a.any_leaf(test) || b.any_leaf(test),
@@ -174,7 +177,7 @@ impl Length {
         }
     }
 
-    /// Its value in pixels in one viewport, with percentages of `basis`.
+    /// Its value in pixels in one viewport, with percentages of `basis` and variations at zero.
     pub fn px(&self, viewport: Viewport, basis: f32) -> f32 {
         match self {
             Self::Px(px) => *px,
@@ -186,6 +189,7 @@ impl Length {
                     leaf.px + leaf.font * viewport.font_size + hundredths / 100.0
                 }
                 Expr::Container(_, vertical) => (if *vertical { viewport.height } else { viewport.width }) / 100.0,
+                Expr::Varied(..) => 0.0,
                 Expr::Keyword(size) => size.px(viewport.font_size),
                 Expr::Sum(a, b) => a.px(viewport, basis) + b.px(viewport, basis),
                 Expr::Scale(factor, a) => factor * a.px(viewport, basis),
@@ -211,7 +215,7 @@ impl Length {
     pub(crate) fn map_leaves(&self, map: &impl Fn(Expr) -> Length) -> Length {
         let Self::Expr(expr) = self else { return map(Expr::Linear(self.as_linear().unwrap_or_default())) };
         match &**expr {
-            Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) => map((**expr).clone()),
+            Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) | Expr::Varied(..) => map((**expr).clone()),
             Expr::Sum(a, b) => a.map_leaves(map) + b.map_leaves(map),
             Expr::Scale(factor, a) => a.map_leaves(map) * *factor,
             Expr::Min(a, b) => a.map_leaves(map).min(b.map_leaves(map)),
