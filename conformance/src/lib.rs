@@ -9,6 +9,8 @@ pub mod differential;
 pub mod fixture;
 pub mod generate;
 mod geometry;
+mod image;
+pub mod interrupt;
 mod server;
 pub mod suite;
 pub mod widths;

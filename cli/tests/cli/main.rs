@@ -2,6 +2,7 @@
 
 mod check;
 mod crawling;
+mod daemon;
 mod inspect;
 mod project;
 #[cfg(feature = "http")]
@@ -13,3 +14,4 @@ mod selenium;
 mod serve;
 mod smt;
 mod states;
+mod webkit;

@@ -2,26 +2,26 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
-use std::time::Duration;
+use std::process::Stdio;
 
 use boxproof_conformance::Browser;
 use boxproof_conformance::browser::Settings;
 use serde_json::{Value, json};
 
 use crate::crawling::boxproof;
+use crate::daemon::{Daemon, eventually};
 use crate::sandbox::{Sandbox, WIDE};
 
 struct Interface {
-    process: Child,
+    _process: Daemon,
     host: String,
 }
 
 impl Interface {
     fn start(sandbox: &Sandbox) -> Interface {
-        let mut process = boxproof(sandbox, "serve --port 0").stdout(Stdio::piped()).spawn().unwrap();
-        let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Interface { process, host: address.replace("http://", "").replace('/', "") }
+        let mut process = Daemon::start(boxproof(sandbox, "serve --port 0").stdout(Stdio::piped()));
+        let address = BufReader::new(process.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Interface { _process: process, host: address.replace("http://", "").replace('/', "") }
     }
 
     fn ask(&self, request: &str, headers: &str, body: &str) -> String {
@@ -34,19 +34,6 @@ impl Interface {
     fn get(&self, path: &str) -> String {
         self.ask(&format!("GET {path}"), &format!("Host: {}", self.host), "")
     }
-}
-
-impl Drop for Interface {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
-
-pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
-    (0..1200)
-        .find_map(|_| attempt().or_else(|| (std::thread::sleep(Duration::from_millis(200)), None).1))
-        .expect("no result")
 }
 
 #[test]

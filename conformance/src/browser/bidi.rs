@@ -1,91 +1,113 @@
-//! The WebDriver BiDi wire protocol: a command in, its result out.
+//! A tab under WebDriver BiDi.
 
-use std::io::ErrorKind;
-use std::net::TcpStream;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
-use tungstenite::protocol::WebSocketConfig;
-use tungstenite::{Message, WebSocket};
 use url::Url;
 
+use super::protocol::{Protocol, png_in};
+use super::socket::{Connection, NAVIGATION_EVENTS};
 use super::{Error, Writes};
 
-/// Room for the screenshot of a very long page.
-const LARGEST_MESSAGE: usize = 512 << 20;
-
-pub(super) struct Connection {
-    socket: WebSocket<TcpStream>,
-    last_id: u64,
-    pub timeout: Duration,
-    /// What decides on intercepted requests, once they are intercepted.
-    pub writes: Option<Writes>,
+pub(super) struct Bidi {
+    connection: Connection,
+    tab: Value,
+    /// The id of the script that is preloaded.
+    preload: Option<Value>,
 }
 
-impl Connection {
-    pub fn open(address: &str, timeout: Duration) -> Result<Connection, Error> {
-        let url = Url::parse(address).map_err(Error::connection)?;
-        let stream = TcpStream::connect(&*url.socket_addrs(|| None)?).map_err(Error::connection)?;
-        stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(timeout))?;
-        stream.set_write_timeout(Some(timeout))?;
-        let limit = Some(LARGEST_MESSAGE);
-        let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
-        let (socket, _) =
-            tungstenite::client::client_with_config(address, stream, Some(config)).map_err(Error::connection)?;
-        Ok(Connection { socket, last_id: 0, timeout, writes: None })
+impl Bidi {
+    pub fn new(mut connection: Connection) -> Result<Bidi, Error> {
+        let tab = connection.command("browsingContext.create", json!({"type": "tab"}))?["context"].take();
+        Ok(Bidi { connection, tab, preload: None })
     }
 
-    /// Sends a command and waits for its result. Events, and late answers to commands that timed out, are passed over.
-    pub fn command(&mut self, method: &'static str, parameters: Value) -> Result<Value, Error> {
-        let id = self.send(method, parameters)?;
-        let deadline = Instant::now() + self.timeout;
-        while let Some(mut message) = self.receive(deadline)? {
-            if message["id"] != id {
-                self.release_request(&message)?;
-                continue;
-            }
-            return match message["error"].as_str() {
-                Some(error) => {
-                    let message = format!("{error}: {}", message["message"].as_str().unwrap_or_default());
-                    Err(Error::Refused { method, message })
-                }
-                None => Ok(message["result"].take()),
-            };
+    fn on_tab(&mut self, method: &'static str, mut parameters: Value) -> Result<Value, Error> {
+        parameters["context"] = self.tab.clone();
+        self.connection.command(method, parameters)
+    }
+
+    /// Sends a command that not every browser knows.
+    fn suggest(&mut self, method: &'static str, parameters: Value) -> Result<(), Error> {
+        match self.connection.command(method, parameters) {
+            Ok(_) | Err(Error::Refused { .. }) => Ok(()),
+            Err(error) => Err(error),
         }
-        Err(Error::Timeout { method, limit: self.timeout })
+    }
+}
+
+impl Protocol for Bidi {
+    fn set_timeout(&mut self, timeout: Duration) -> Result<(), Error> {
+        self.connection.timeout = timeout;
+        Ok(())
     }
 
-    /// Sends a command without waiting, and returns its id.
-    fn send(&mut self, method: &str, parameters: Value) -> Result<u64, Error> {
-        self.last_id += 1;
-        let command = json!({"id": self.last_id, "method": method, "params": parameters});
-        self.socket.send(Message::text(command.to_string())).map_err(Error::connection)?;
-        Ok(self.last_id)
+    fn resize(&mut self, width: u32, height: u32) -> Result<(), Error> {
+        self.on_tab("browsingContext.setViewport", json!({"viewport": {"width": width, "height": height}})).map(drop)
     }
 
-    /// If a message tells of an intercepted request, lets that go on or fail.
-    fn release_request(&mut self, message: &Value) -> Result<(), Error> {
-        if let Some(writes) = self.writes.filter(|_| message["params"]["isBlocked"] == true) {
-            let request = &message["params"]["request"];
-            let method = if writes.allows(request) { "network.continueRequest" } else { "network.failRequest" };
-            self.send(method, json!({"request": request["request"]}))?;
+    fn navigate(&mut self, url: &Url) -> Result<(), Error> {
+        self.on_tab("browsingContext.navigate", json!({"url": url.as_str(), "wait": "complete"})).map(drop)
+    }
+
+    fn call(&mut self, function: &str, argument: &str) -> Result<String, Error> {
+        let parameters = json!({
+            "functionDeclaration": function,
+            "arguments": [{"type": "string", "value": argument}],
+            "target": {"context": self.tab, "sandbox": "boxproof"},
+            "awaitPromise": true,
+        });
+        let mut reply = self.connection.command("script.callFunction", parameters)?;
+        match reply["result"]["value"].take() {
+            Value::String(text) => Ok(text),
+            _ => Err(Error::Script(reply["exceptionDetails"]["text"].as_str().unwrap_or_default().to_owned())),
+        }
+    }
+
+    fn screenshot(&mut self) -> Result<Vec<u8>, Error> {
+        png_in(&self.on_tab("browsingContext.captureScreenshot", json!({"origin": "document"}))?["data"])
+    }
+
+    fn set_cookie(&mut self, url: &Url, name: &str, value: &str) -> Result<(), Error> {
+        let cookie =
+            json!({"name": name, "value": {"type": "string", "value": value}, "domain": url.host_str(), "path": "/"});
+        self.connection.command("storage.setCookie", json!({"cookie": cookie})).map(drop)
+    }
+
+    fn preload(&mut self, script: Option<String>) -> Result<(), Error> {
+        if let Some(id) = self.preload.take() {
+            self.connection.command("script.removePreloadScript", json!({"script": id}))?;
+        }
+        if let Some(script) = script {
+            let parameters = json!({"functionDeclaration": format!("() => {script}")});
+            self.preload = Some(self.connection.command("script.addPreloadScript", parameters)?["script"].take());
         }
         Ok(())
     }
 
-    /// The next message, unless the deadline passes first.
-    fn receive(&mut self, deadline: Instant) -> Result<Option<Value>, Error> {
-        use ErrorKind::{Interrupted, TimedOut, WouldBlock};
-        while let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()) {
-            self.socket.get_ref().set_read_timeout(Some(left))?;
-            match self.socket.read() {
-                Ok(Message::Text(text)) => return Ok(Some(serde_json::from_str(&text)?)),
-                Ok(_) => {}
-                Err(tungstenite::Error::Io(error)) if matches!(error.kind(), Interrupted | TimedOut | WouldBlock) => {}
-                Err(error) => return Err(Error::connection(error)),
-            }
+    fn limit_writes(&mut self, writes: Writes) -> Result<(), Error> {
+        if self.connection.writes.is_none() && writes == Writes::Anywhere {
+            return Ok(());
         }
-        Ok(None)
+        if self.connection.writes.replace(writes).is_none() {
+            self.connection.command("session.subscribe", json!({"events": ["network.beforeRequestSent"]}))?;
+            self.connection.command("network.addIntercept", json!({"phases": ["beforeRequestSent"]}))?;
+        }
+        Ok(())
+    }
+
+    fn refuse_downloads(&mut self) -> Result<(), Error> {
+        for event in NAVIGATION_EVENTS {
+            self.suggest("session.subscribe", json!({"events": [event], "contexts": [self.tab]}))?;
+        }
+        self.suggest("browser.setDownloadBehavior", json!({"downloadBehavior": {"type": "denied"}}))
+    }
+
+    fn take_stayed(&mut self) -> bool {
+        std::mem::take(&mut self.connection.has_stayed)
+    }
+
+    fn is_bidi(&self) -> bool {
+        true
     }
 }

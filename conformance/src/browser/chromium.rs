@@ -6,8 +6,9 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::fonts::{self, MONO, SANS, SERIF};
-use super::process::{Process, Program, is_root, scratch_folder};
-use super::{Error, Owner, Scrollbars, Session, Settings, webdriver};
+use super::process::{Process, Program, is_root};
+use super::{Error, Scrollbars, Session, Settings, webdriver};
+use crate::interrupt::Scratch;
 
 const BROWSER: Program = Program {
     candidates: &[
@@ -45,7 +46,7 @@ const FLAGS: &[&str] = &[
 
 pub(super) fn start(settings: &Settings) -> Result<Session, Error> {
     let (binary, mut command) = (BROWSER.find()?, Command::new(DRIVER.find()?));
-    let folder = scratch_folder()?;
+    let folder = Scratch::new()?;
     fonts::configure(command.arg("--port=0"), folder.path(), settings)?;
     let options = json!({
         "binary": binary.to_string_lossy(),
@@ -57,9 +58,8 @@ pub(super) fn start(settings: &Settings) -> Result<Session, Error> {
         line.split_once("started successfully on port ")?.1.trim_end().trim_end_matches('.').parse().ok()
     })?;
     let wanted = json!({"goog:chromeOptions": options});
-    let (connection, capabilities) =
-        webdriver::new_session(&format!("http://127.0.0.1:{port}"), wanted, settings.timeout)?;
-    Ok(Session { connection, capabilities, _owner: Owner::Local { _process: process }, _proxy: None })
+    let server = webdriver::Endpoint { address: format!("http://127.0.0.1:{port}"), timeout: settings.timeout };
+    Ok(Session { _process: Some(process), ..server.new_session(wanted)?.connect()? })
 }
 
 fn flags(settings: &Settings, profile: &Path) -> Vec<String> {

@@ -21,6 +21,12 @@ pub enum Error {
     /// The browser did not answer in time.
     #[error("the browser did not finish {method} in {} s", .limit.as_secs_f64())]
     Timeout { method: &'static str, limit: Duration },
+    /// Requests were to be stopped, and the browser cannot do that.
+    #[error(
+        "it has no WebDriver BiDi, so it cannot be kept to GET and HEAD requests: crawl a local copy of the site, or \
+         pass --allow-writes if its data may change"
+    )]
+    Unguarded,
     /// A script threw an exception.
     #[error("a script failed in the browser: {0}")]
     Script(String),
@@ -39,6 +45,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// An answer with an error's code and message.
+    pub(super) fn refused(method: &'static str, code: &str, answer: &serde_json::Value) -> Error {
+        Error::Refused { method, message: format!("{code}: {}", answer["message"].as_str().unwrap_or_default()) }
+    }
+
     pub(super) fn connection(cause: impl Display) -> Error {
         Error::Connection(cause.to_string())
     }

@@ -5,11 +5,13 @@ use std::process::Command;
 
 use serde_json::{Map, Value, json};
 
-use super::bidi::Connection;
+use super::bidi::Bidi;
 use super::fonts::{self, MONO, SANS, SERIF};
-use super::process::{Process, Program, scratch_folder};
-use super::{CLASSIC_SCROLLBAR, Error, Owner, Scrollbars, Session, Settings, webdriver};
+use super::process::{Process, Program};
+use super::socket::Connection;
+use super::{CLASSIC_SCROLLBAR, Error, Scrollbars, Session, Settings, webdriver};
 use crate::Server;
+use crate::interrupt::Scratch;
 
 const BROWSER: Program = Program {
     candidates: &[
@@ -24,7 +26,7 @@ const BROWSER: Program = Program {
 
 pub(super) fn start(settings: &Settings) -> Result<Session, Error> {
     let mut command = Command::new(BROWSER.find()?);
-    let folder = scratch_folder()?;
+    let folder = Scratch::new()?;
     let profile = folder.path().join("profile");
     std::fs::create_dir(&profile)?;
     // Firefox has no switch for being offline but for loopback, so it gets a proxy that refuses everything.
@@ -45,7 +47,7 @@ pub(super) fn start(settings: &Settings) -> Result<Session, Error> {
     })?;
     let mut connection = Connection::open(&address, settings.timeout)?;
     let capabilities = connection.command("session.new", webdriver::session_request(json!({})))?["capabilities"].take();
-    Ok(Session { connection, capabilities, _owner: Owner::Local { _process: process }, _proxy: proxy })
+    Ok(Session { _process: Some(process), _proxy: proxy, ..Session::new(Bidi::new(connection)?, capabilities) })
 }
 
 fn preferences(settings: &Settings, folder: &Path) -> Result<Map<String, Value>, Error> {

@@ -1,75 +1,77 @@
-//! The browser driver: [`Settings`] in, one tab under WebDriver BiDi out.
+//! The browser driver: [`Settings`] in, one tab out.
 //!
-//! `chromium` and `firefox` each start a process and name a WebSocket; all the rest is the same for every browser.
+//! `chromium` and `firefox` each start a process, and `webdriver` borrows a browser from a server. Either way the tab
+//! is driven through a `protocol`: `bidi` if the browser has that, and otherwise `classic`.
 
 mod bidi;
 mod chromium;
-mod control;
+mod classic;
 mod error;
 mod firefox;
 mod fonts;
 mod process;
+mod protocol;
 mod settings;
+mod socket;
 mod webdriver;
 
-use base64::Engine;
+use std::time::Duration;
+
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 use url::Url;
 
-use self::bidi::Connection;
-pub use self::control::{Preload, Writes};
 pub use self::error::Error;
 use self::process::Process;
-pub use self::process::end_all;
+use self::protocol::Protocol;
+pub use self::protocol::Writes;
 pub use self::settings::{CLASSIC_SCROLLBAR, Kind, Scrollbars, Settings};
 use crate::Server;
+use crate::interrupt::Chore;
 
-/// A running browser with one tab. Dropping it ends the browser and removes its profile.
+/// A running browser with one tab. Dropping it, or an [interruption](crate::interrupt), ends the browser and removes
+/// its profile.
 pub struct Browser {
     session: Session,
-    tab: Value,
     viewport: Option<(u32, u32)>,
     settings: Settings,
 }
 
-/// A BiDi session, with what has to live as long as it does.
+/// A tab, with what has to live as long as it does.
 struct Session {
-    connection: Connection,
+    tab: Box<dyn Protocol>,
     capabilities: Value,
-    _owner: Owner,
+    _loan: Option<Chore>,
+    _process: Option<Process>,
     _proxy: Option<Server>,
 }
 
-/// What ends the browser when it is dropped.
-enum Owner {
-    Local { _process: Process },
-    Remote { _session: webdriver::RemoteSession },
+impl Session {
+    fn new(tab: impl Protocol + 'static, capabilities: Value) -> Session {
+        Session { tab: Box::new(tab), capabilities, _loan: None, _process: None, _proxy: None }
+    }
 }
 
 impl Browser {
     /// Starts a headless browser with a fresh profile.
-    ///
-    /// The first call installs a [`ctrlc`] handler that ends every browser and exits. A program that has set its own
-    /// handler before keeps it, and calls [`end_all`] from there.
     pub fn launch(settings: &Settings) -> Result<Browser, Error> {
         let session = match settings.kind {
             Kind::Chromium => chromium::start(settings)?,
             Kind::Firefox => firefox::start(settings)?,
         };
-        Browser::in_session(session, settings)
+        Ok(Browser { session, viewport: None, settings: settings.clone() })
     }
 
-    /// Asks a WebDriver server, such as a Selenium Grid, for the browser that it knows as `name`. That must speak BiDi.
+    /// Asks a WebDriver server, such as a Selenium Grid, for the browser that it knows as `name`.
     /// Of the settings, only the timeout applies, and pages can reach any host.
     pub fn connect(server: &Url, name: &str, settings: &Settings) -> Result<Browser, Error> {
-        let session = webdriver::remote_session(server.as_str().trim_end_matches('/'), name, settings.timeout)?;
-        Browser::in_session(session, &Settings { network: true, ..settings.clone() })
+        let session = webdriver::borrow(server, name, settings.timeout)?;
+        Ok(Browser { session, viewport: None, settings: Settings { network: true, ..settings.clone() } })
     }
 
-    fn in_session(mut session: Session, settings: &Settings) -> Result<Browser, Error> {
-        let tab = session.connection.command("browsingContext.create", json!({"type": "tab"}))?["context"].take();
-        Ok(Browser { session, tab, viewport: None, settings: settings.clone() })
+    /// Whether it speaks WebDriver BiDi, and not only the classic protocol.
+    pub fn has_bidi(&self) -> bool {
+        self.session.tab.is_bidi()
     }
 
     /// What it was started with.
@@ -78,8 +80,9 @@ impl Browser {
     }
 
     /// Changes how long each command may take.
-    pub fn set_timeout(&mut self, timeout: std::time::Duration) {
-        (self.settings.timeout, self.session.connection.timeout) = (timeout, timeout);
+    pub fn set_timeout(&mut self, timeout: Duration) -> Result<(), Error> {
+        self.settings.timeout = timeout;
+        self.session.tab.set_timeout(timeout)
     }
 
     /// Its name and version.
@@ -91,7 +94,7 @@ impl Browser {
     pub fn resize(&mut self, width: u32, height: u32) -> Result<(), Error> {
         if self.viewport != Some((width, height)) {
             self.viewport = None;
-            self.on_tab("browsingContext.setViewport", json!({"viewport": {"width": width, "height": height}}))?;
+            self.session.tab.resize(width, height)?;
             self.viewport = Some((width, height));
         }
         Ok(())
@@ -99,35 +102,44 @@ impl Browser {
 
     /// Opens a page, and waits for its `load` event.
     pub fn navigate(&mut self, url: &Url) -> Result<(), Error> {
-        self.on_tab("browsingContext.navigate", json!({"url": url.as_str(), "wait": "complete"})).map(drop)
+        self.session.tab.navigate(url)
     }
 
     /// Calls a JavaScript function in the page, and awaits its result. The argument and the result travel as JSON.
-    /// It sees the page's DOM, but not what the page's scripts have done to the built-in objects.
+    /// With BiDi, it sees the page's DOM but not what the page's scripts have done to the built-in objects.
     pub fn call<T: DeserializeOwned>(&mut self, function: &str, argument: &Value) -> Result<T, Error> {
         let wrapped = format!("async json => JSON.stringify(await ({function})(JSON.parse(json)) ?? null)");
-        let parameters = json!({
-            "functionDeclaration": wrapped,
-            "arguments": [{"type": "string", "value": argument.to_string()}],
-            "target": {"context": self.tab, "sandbox": "boxproof"},
-            "awaitPromise": true,
-        });
-        let reply = self.session.connection.command("script.callFunction", parameters)?;
-        match reply["result"]["value"].as_str() {
-            Some(json) => Ok(serde_json::from_str(json)?),
-            None => Err(Error::Script(reply["exceptionDetails"]["text"].as_str().unwrap_or_default().to_owned())),
-        }
+        Ok(serde_json::from_str(&self.session.tab.call(&wrapped, &argument.to_string())?)?)
     }
 
     /// A PNG of the whole page, with what lies outside the window.
     pub fn screenshot(&mut self) -> Result<Vec<u8>, Error> {
-        let reply = self.on_tab("browsingContext.captureScreenshot", json!({"origin": "document"}))?;
-        let data = reply["data"].as_str().ok_or_else(|| Error::Connection("a screenshot has no data".to_owned()))?;
-        base64::engine::general_purpose::STANDARD.decode(data).map_err(Error::connection)
+        self.session.tab.screenshot()
     }
 
-    fn on_tab(&mut self, method: &'static str, mut parameters: Value) -> Result<Value, Error> {
-        parameters["context"] = self.tab.clone();
-        self.session.connection.command(method, parameters)
+    /// Sets a cookie for the host of `url`.
+    pub fn set_cookie(&mut self, url: &Url, name: &str, value: &str) -> Result<(), Error> {
+        self.session.tab.set_cookie(url, name, value)
+    }
+
+    /// Has a JavaScript function called with an argument in each new page, among the page's own objects, in place of
+    /// any earlier one. With BiDi, it runs before the page's scripts.
+    pub fn preload(&mut self, call: Option<(&str, &Value)>) -> Result<(), Error> {
+        self.session.tab.preload(call.map(|(function, argument)| format!("({function})({argument})")))
+    }
+
+    /// Makes requests fail that may change data elsewhere than `writes` allows. This needs BiDi.
+    pub fn limit_writes(&mut self, writes: Writes) -> Result<(), Error> {
+        self.session.tab.limit_writes(writes)
+    }
+
+    /// Keeps pages from saving files, if the browser has a command for that.
+    pub fn refuse_downloads(&mut self) -> Result<(), Error> {
+        self.session.tab.refuse_downloads()
+    }
+
+    /// Whether, since the last call, a navigation has come to nothing. It is known once downloads are refused.
+    pub fn take_stayed(&mut self) -> bool {
+        self.session.tab.take_stayed()
     }
 }

@@ -3,16 +3,13 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
-
 use super::Error;
+use crate::interrupt::{Chore, Scratch};
 
 const POLL: Duration = Duration::from_millis(10);
-/// The exit status that shells give to a command that was interrupted.
-const INTERRUPTED: i32 = 130;
 const LOG: &str = "output.log";
 
 /// A program that we may need, and where to look for it.
@@ -36,81 +33,44 @@ impl Program {
     }
 }
 
-/// A child and its folder. They are kept in one list so that a signal's handler can reach them.
-struct Running {
-    child: Child,
-    folder: TempDir,
-}
-
-fn running() -> MutexGuard<'static, Vec<Running>> {
-    static RUNNING: Mutex<Vec<Running>> = Mutex::new(Vec::new());
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        end_tree(&self.child);
-        // An error means that it has ended already.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-        // Descendants take a moment to die, and may write until they have.
-        for _ in 0..100 {
-            if fs::remove_dir_all(&self.folder).is_ok() {
-                break;
-            }
-            std::thread::sleep(POLL);
-        }
-    }
-}
-
-/// Ends every browser that this program has started, and removes their profiles.
-pub fn end_all() {
-    running().clear();
-}
-
 /// A running program, which ends when this is dropped.
 pub(super) struct Process {
-    id: u32,
+    child: Arc<Mutex<Child>>,
     program: String,
-    log: PathBuf,
-}
-
-/// A folder for a process's profile and temporary files.
-pub(super) fn scratch_folder() -> Result<TempDir, Error> {
-    Ok(tempfile::Builder::new().prefix("boxproof-").tempdir()?)
+    // The program ends before its folder is removed.
+    _ending: Chore,
+    folder: Scratch,
 }
 
 impl Process {
-    pub fn spawn(mut command: Command, folder: TempDir) -> Result<Process, Error> {
-        static HANDLER: Once = Once::new();
-        HANDLER.call_once(|| {
-            // This fails if the program has a handler of its own, which then stays.
-            let _ = ctrlc::set_handler(|| {
-                // The lock is held to the end, so that no other browser starts.
-                let mut running = running();
-                running.clear();
-                std::process::exit(INTERRUPTED);
-            });
-        });
-        let (program, log) = (command.get_program().display().to_string(), folder.path().join(LOG));
-        let output = File::create(&log)?;
+    /// Starts a program, with `folder` for its temporary files.
+    pub fn spawn(mut command: Command, folder: Scratch) -> Result<Process, Error> {
+        let program = command.get_program().display().to_string();
+        let output = File::create(folder.path().join(LOG))?;
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
         command.envs(["TMPDIR", "TMP", "TEMP"].map(|variable| (variable, folder.path())));
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut running = running();
-        let child =
-            command.spawn().map_err(|error| Error::Start { program: program.clone(), cause: error.to_string() })?;
-        let id = child.id();
-        running.push(Running { child, folder });
-        Ok(Process { id, program, log })
+        let started = Chore::after(
+            || command.spawn().map(Mutex::new).map(Arc::new),
+            |child| {
+                let mut child = child.lock().unwrap_or_else(PoisonError::into_inner);
+                end_tree(&child);
+                // An error means that it has ended already.
+                let _ = child.kill();
+                let _ = child.wait();
+            },
+        );
+        let (child, _ending) =
+            started.map_err(|error| Error::Start { program: program.clone(), cause: error.to_string() })?;
+        Ok(Process { child, program, _ending, folder })
     }
 
     /// Waits until `find` finds something in what the program has printed.
     pub fn await_output<T>(&self, timeout: Duration, find: impl Fn(&str) -> Option<T>) -> Result<T, Error> {
         let deadline = Instant::now() + timeout;
         loop {
-            let (has_ended, output) = (self.has_ended(), read_lossy(&self.log)?);
+            let (has_ended, output) = (self.has_ended(), read_lossy(&self.folder.path().join(LOG))?);
             // The last line may be half written.
             if let Some(found) = output.split_inclusive('\n').filter(|line| line.ends_with('\n')).find_map(&find) {
                 return Ok(found);
@@ -125,13 +85,7 @@ impl Process {
     }
 
     fn has_ended(&self) -> bool {
-        running().iter_mut().all(|other| other.child.id() != self.id || !matches!(other.child.try_wait(), Ok(None)))
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        running().retain(|other| other.child.id() != self.id);
+        !self.child.lock().is_ok_and(|mut child| matches!(child.try_wait(), Ok(None)))
     }
 }
 

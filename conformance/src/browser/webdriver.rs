@@ -1,11 +1,19 @@
-//! The requests of classic WebDriver that we need: a remote end's address in, a BiDi connection out.
+//! WebDriver over HTTP: a server's address in, a session out. It speaks BiDi if the browser can.
 
+use std::convert::Infallible;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use url::Url;
 
-use super::bidi::Connection;
-use super::{Error, Owner, Session};
+use super::bidi::Bidi;
+use super::classic::Classic;
+use super::socket::{Connection, LARGEST_MESSAGE};
+use super::{Error, Session};
+use crate::interrupt::Chore;
+
+/// How long a server gets to end a session. It may be busy with a page that hangs.
+const FAREWELL: Duration = Duration::from_secs(10);
 
 /// The parameters of a new session. Dialogs are dismissed, so that none can hold a command up.
 pub(super) fn session_request(mut capabilities: Value) -> Value {
@@ -13,75 +21,98 @@ pub(super) fn session_request(mut capabilities: Value) -> Value {
     json!({"capabilities": {"alwaysMatch": capabilities}})
 }
 
-/// A session on someone else's server, which is deleted when this is dropped.
-pub(super) struct RemoteSession {
-    address: String,
-    timeout: Duration,
+/// The address of a server, or of a session on it.
+#[derive(Clone)]
+pub(super) struct Endpoint {
+    pub address: String,
+    pub timeout: Duration,
 }
 
-impl Drop for RemoteSession {
-    fn drop(&mut self) {
-        // If the server has gone, so has the session.
-        let _ = agent(self.timeout).delete(&self.address).call();
-    }
-}
-
-fn agent(timeout: Duration) -> ureq::Agent {
-    ureq::Agent::config_builder().proxy(None).http_status_as_error(false).timeout_global(Some(timeout)).build().into()
-}
-
-/// Creates a session at `remote_end`, and returns its connection and the capabilities that it was given.
-pub(super) fn new_session(
-    remote_end: &str,
+/// A session that a server has made.
+pub(super) struct Granted {
+    endpoint: Endpoint,
     capabilities: Value,
-    timeout: Duration,
-) -> Result<(Connection, Value), Error> {
-    open(create(remote_end, capabilities, timeout)?, timeout)
 }
 
-/// Creates a session with the browser that a server knows as `name`.
-pub(super) fn remote_session(server: &str, name: &str, timeout: Duration) -> Result<Session, Error> {
-    let name = match name {
-        "chromium" => "chrome",
-        "edge" => "MicrosoftEdge",
-        other => other,
-    };
-    let mut arguments = vec!["--headless", "--hide-scrollbars"];
-    let is_here = url::Url::parse(server).is_ok_and(|server| crate::xbi::is_local(&server));
-    arguments.extend((is_here && super::process::is_root()).then_some("--no-sandbox"));
-    let mut wanted = json!({"browserName": name});
-    match name {
-        "chrome" => wanted["goog:chromeOptions"] = json!({"args": arguments}),
-        "MicrosoftEdge" => wanted["ms:edgeOptions"] = json!({"args": arguments}),
-        "firefox" => {
-            wanted["moz:firefoxOptions"] = json!({"args": ["-headless"], "prefs": {"ui.useOverlayScrollbars": 1}})
-        }
-        _ => {}
+impl Endpoint {
+    pub fn get(&self, command: &'static str) -> Result<Value, Error> {
+        self.answer(command, self.agent().get(format!("{}/{command}", self.address)).call())
     }
-    let answer = create(server, wanted, timeout)
+
+    pub fn post(&self, command: &'static str, parameters: &Value) -> Result<Value, Error> {
+        // A Selenium Grid insists on the charset.
+        let request = self.agent().post(format!("{}/{command}", self.address));
+        self.answer(command, request.content_type("application/json; charset=utf-8").send(parameters.to_string()))
+    }
+
+    fn agent(&self) -> ureq::Agent {
+        let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
+        config.timeout_global(Some(self.timeout)).build().into()
+    }
+
+    fn answer(
+        &self,
+        method: &'static str,
+        response: Result<ureq::http::Response<ureq::Body>, ureq::Error>,
+    ) -> Result<Value, Error> {
+        let body =
+            response.and_then(|it| it.into_body().into_with_config().limit(LARGEST_MESSAGE as u64).read_to_vec());
+        let value =
+            serde_json::from_slice::<Value>(&body.map_err(Error::connection)?)?.get_mut("value").map(Value::take);
+        let value = value.unwrap_or_default();
+        match value["error"].as_str() {
+            None => Ok(value),
+            Some(error @ "invalid session id") => Err(Error::connection(error)),
+            Some(error) => Err(Error::refused(method, error, &value)),
+        }
+    }
+
+    pub fn new_session(&self, classic: Value) -> Result<Granted, Error> {
+        let mut bidi = classic.clone();
+        bidi["webSocketUrl"] = true.into();
+        let mut answer = match self.post("session", &session_request(bidi)) {
+            // Some servers pass over the wish for BiDi, and others refuse it.
+            Err(Error::Refused { .. }) => self.post("session", &session_request(classic))?,
+            answer => answer?,
+        };
+        let id = answer["sessionId"].as_str().ok_or_else(|| Error::connection("the session has no id"))?;
+        let endpoint = Endpoint { address: format!("{}/session/{id}", self.address), timeout: self.timeout };
+        Ok(Granted { endpoint, capabilities: answer["capabilities"].take() })
+    }
+}
+
+impl Granted {
+    pub fn connect(self) -> Result<Session, Error> {
+        let Granted { endpoint, capabilities } = self;
+        Ok(match capabilities["webSocketUrl"].as_str() {
+            Some(address) => Session::new(Bidi::new(Connection::open(address, endpoint.timeout)?)?, capabilities),
+            None => Session::new(Classic::new(endpoint), capabilities),
+        })
+    }
+}
+
+/// Borrows the browser that someone else's server knows as `name`. It is handed back when the session is dropped.
+pub(super) fn borrow(server: &Url, name: &str, timeout: Duration) -> Result<Session, Error> {
+    let endpoint = Endpoint { address: server.as_str().trim_end_matches('/').to_owned(), timeout };
+    let granted = endpoint
+        .new_session(capabilities(server, name))
         .map_err(|error| Error::Start { program: format!("{name} at {server}"), cause: error.to_string() })?;
-    let address = format!("{server}/session/{}", answer["sessionId"].as_str().unwrap_or_default());
-    let owner = answer["sessionId"].is_string().then(|| RemoteSession { address, timeout });
-    let (connection, capabilities) = open(answer, timeout)?;
-    let _session = owner.ok_or_else(|| Error::connection("the session has no id"))?;
-    Ok(Session { connection, capabilities, _owner: Owner::Remote { _session }, _proxy: None })
+    let farewell = Endpoint { timeout: FAREWELL, ..granted.endpoint.clone() };
+    // If the server has gone, so has the session.
+    let Ok((_, loan)) = Chore::after(|| Ok::<_, Infallible>(farewell), |it| _ = it.agent().delete(&it.address).call());
+    Ok(Session { _loan: Some(loan), ..granted.connect()? })
 }
 
-fn create(remote_end: &str, mut capabilities: Value, timeout: Duration) -> Result<Value, Error> {
-    capabilities["webSocketUrl"] = true.into();
-    let answer = agent(timeout)
-        .post(format!("{remote_end}/session"))
-        .content_type("application/json; charset=utf-8")
-        .send(session_request(capabilities).to_string())
-        .and_then(|mut response| response.body_mut().read_to_vec())
-        .map_err(Error::connection)?;
-    Ok(serde_json::from_slice::<Value>(&answer)?.get_mut("value").map(Value::take).unwrap_or_default())
-}
-
-fn open(mut answer: Value, timeout: Duration) -> Result<(Connection, Value), Error> {
-    let Some(address) = answer["capabilities"]["webSocketUrl"].as_str() else {
-        let cause = answer["message"].as_str().unwrap_or("it has no WebDriver BiDi").to_owned();
-        return Err(Error::Start { program: "the browser".to_owned(), cause });
-    };
-    Ok((Connection::open(address, timeout)?, answer["capabilities"].take()))
+fn capabilities(server: &Url, name: &str) -> Value {
+    let mut arguments = vec!["--headless", "--hide-scrollbars"];
+    arguments.extend((crate::xbi::is_local(server) && super::process::is_root()).then_some("--no-sandbox"));
+    let chromium = json!({"args": arguments});
+    let firefox = json!({"args": ["-headless"], "prefs": {"ui.useOverlayScrollbars": 1}});
+    match &*name.to_ascii_lowercase() {
+        "chromium" | "chrome" => json!({"browserName": "chrome", "goog:chromeOptions": chromium}),
+        "edge" | "microsoftedge" => json!({"browserName": "MicrosoftEdge", "ms:edgeOptions": chromium}),
+        "firefox" => json!({"browserName": "firefox", "moz:firefoxOptions": firefox}),
+        "webkit" => json!({"browserName": "MiniBrowser"}),
+        _ => json!({"browserName": name}),
+    }
 }

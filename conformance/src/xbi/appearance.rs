@@ -1,8 +1,7 @@
 //! A screenshot and a box in; the box's colours out, in a form that anti-aliasing hardly changes.
 
-use std::io::Cursor;
-
 use super::Rect;
+use crate::image::{Colour, Image};
 
 /// The levels of each channel in a histogram. A pixel is shared among the nearest, so no colour sits on a bin's edge.
 const LEVELS: usize = 5;
@@ -12,18 +11,10 @@ const MOST_DISTANCE: f64 = 0.25;
 const BACKGROUND_TOLERANCE: u8 = 16;
 /// The same for what is drawn on them. Thin strokes never reach their full colour, so it is wide.
 const INK_TOLERANCE: u8 = 80;
+/// Text has another size if its lines are this many times as tall, and its ink grows with the square of that.
+const LETTERING_RATIO: f64 = 1.2;
 /// A larger box is sampled.
 const MOST_SAMPLES: usize = 20_000;
-const MOST_BYTES: usize = 1 << 30;
-
-type Colour = [u8; 3];
-
-/// A decoded screenshot.
-pub(super) struct Image {
-    size: [usize; 2],
-    channels: usize,
-    bytes: Vec<u8>,
-}
 
 /// The colours of one box.
 #[derive(PartialEq)]
@@ -34,36 +25,74 @@ pub(super) struct Appearance {
     /// The colour that stands out most from the background.
     ink: Colour,
     mean: Colour,
+    /// The height of the tallest run of rows with something drawn in them: for text, that of its letters.
+    stripe: usize,
+    /// How far all the pixels together are from the background.
+    mass: f64,
+}
+
+/// How two boxes look otherwise.
+pub(super) enum Contrast {
+    /// What has the colours, and both of those.
+    Colours(&'static str, [Colour; 2]),
+    /// The heights of letters.
+    Lettering([usize; 2]),
+}
+
+impl Contrast {
+    /// What differs.
+    pub fn subject(&self) -> &'static str {
+        match self {
+            Contrast::Colours(subject, _) => subject,
+            Contrast::Lettering(_) => "letters",
+        }
+    }
+
+    pub fn descriptions(&self) -> [String; 2] {
+        match self {
+            Contrast::Colours(subject, colours) => {
+                colours.map(|[red, green, blue]| format!("{subject} #{red:02x}{green:02x}{blue:02x}"))
+            }
+            Contrast::Lettering(heights) => heights.map(|height| format!("letters {height} px tall")),
+        }
+    }
+
+    /// Whether both may have one cause. Anti-aliasing changes a foreground a little from word to word.
+    pub fn is_like(&self, other: &Contrast) -> bool {
+        match (self, other) {
+            (Contrast::Colours(subject, ours), Contrast::Colours(other_subject, theirs)) => {
+                subject == other_subject && (0..2).all(|side| apart(ours[side], theirs[side]) <= BACKGROUND_TOLERANCE)
+            }
+            (Contrast::Lettering(ours), Contrast::Lettering(theirs)) => (ours[0] < ours[1]) == (theirs[0] < theirs[1]),
+            _ => false,
+        }
+    }
 }
 
 impl Image {
-    pub fn decode(png: &[u8]) -> Result<Image, String> {
-        let mut decoder = png::Decoder::new(Cursor::new(png));
-        decoder.set_transformations(png::Transformations::normalize_to_color8());
-        let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
-        let length = reader.output_buffer_size().filter(|length| *length <= MOST_BYTES);
-        let mut bytes = vec![0; length.ok_or("the image takes more than 1 GiB")?];
-        let frame = reader.next_frame(&mut bytes).map_err(|error| error.to_string())?;
-        Ok(Image { size: [frame.width as usize, frame.height as usize], channels: frame.color_type.samples(), bytes })
-    }
-
-    fn pixel(&self, x: usize, y: usize) -> Colour {
-        let bytes = &self.bytes[(y * self.size[0] + x) * self.channels..];
-        if self.channels < 3 { [bytes[0]; 3] } else { [bytes[0], bytes[1], bytes[2]] }
-    }
-
     /// The colours of a box, unless it is cut off by the image. Its outermost pixels depend on rounding, and are left out.
-    pub fn appearance(&self, rect: Rect) -> Option<Appearance> {
+    pub(super) fn appearance(&self, rect: Rect) -> Option<Appearance> {
         let [xs, ys] = [0, 1].map(|axis| (rect.start(axis) + 1.0).ceil() as usize..(rect.end(axis) - 1.0) as usize);
         if xs.is_empty() || ys.is_empty() || xs.end > self.size[0] || ys.end > self.size[1] {
             return None;
         }
         // Whole rows are taken, and few are skipped, so that a short text in a wide box is not missed.
-        let rows = ys.clone().step_by((xs.len() * ys.len() / MOST_SAMPLES).clamp(1, 3));
-        let mut pixels: Vec<_> = rows.flat_map(|y| xs.clone().map(move |x| self.pixel(x, y))).collect();
+        let step = (xs.len() * ys.len() / MOST_SAMPLES).clamp(1, 3);
+        let row = |y| xs.clone().map(move |x| self.pixel(x, y));
+        let mut pixels: Vec<_> = ys.clone().step_by(step).flat_map(row).collect();
         pixels.sort_unstable_by_key(|&[red, green, blue]| u32::from_be_bytes([0, red, green, blue]));
         let share = |run: &[Colour]| (run[0], run.len() as f64 / pixels.len() as f64);
-        Some(Appearance::new(&pixels.chunk_by(|a, b| a == b).map(share).collect::<Vec<_>>()))
+        let mut appearance = Appearance::new(&pixels.chunk_by(|a, b| a == b).map(share).collect::<Vec<_>>());
+        if let Some(paper) = appearance.background {
+            let is_inked = |y| row(y).any(|pixel| apart(pixel, paper) > INK_TOLERANCE);
+            let inked: Vec<_> = ys.map(is_inked).collect();
+            let mut stripes = inked.split(|is_inked| !is_inked);
+            // The first and the last may be cut off, or belong to a neighbour.
+            let _ = (stripes.next(), stripes.next_back());
+            appearance.stripe = stripes.map(<[_]>::len).max().unwrap_or(0);
+            appearance.mass = pixels.iter().map(|&pixel| f64::from(apart(pixel, paper))).sum::<f64>() * step as f64;
+        }
+        Some(appearance)
     }
 }
 
@@ -86,14 +115,28 @@ impl Appearance {
         let background = shares.iter().find(|(_, share)| *share > 0.5).map(|(colour, _)| *colour);
         let paper = background.unwrap_or(mean);
         let stressed = |&(colour, share): &(Colour, f64)| (colour, share * f64::from(apart(colour, paper)).powi(4));
-        Appearance { histogram, background, ink: average(shares.iter().map(stressed)).unwrap_or(paper), mean }
+        Appearance {
+            histogram,
+            background,
+            ink: average(shares.iter().map(stressed)).unwrap_or(paper),
+            mean,
+            stripe: 0,
+            mass: 0.0,
+        }
     }
 
-    /// What each looks like, if a person would see them differ.
-    pub fn contrast(&self, other: &Appearance) -> Option<[String; 2]> {
-        let describe = |what: &str, colours: [Colour; 2]| {
-            Some(colours.map(|[red, green, blue]| format!("{what} #{red:02x}{green:02x}{blue:02x}")))
+    /// How two boxes with the same text differ in its size, if a person would see that. Wrapping changes neither measure.
+    pub fn lettering_contrast(&self, other: &Appearance) -> Option<Contrast> {
+        let exceeds = |a: &Appearance, b: &Appearance| {
+            let is_taller = b.stripe > 0 && (a.stripe as f64 - 1.0) > b.stripe as f64 * LETTERING_RATIO;
+            is_taller && a.mass > b.mass * LETTERING_RATIO.powi(2)
         };
+        (exceeds(self, other) || exceeds(other, self)).then_some(Contrast::Lettering([self.stripe, other.stripe]))
+    }
+
+    /// How their colours differ, if a person would see that.
+    pub fn contrast(&self, other: &Appearance) -> Option<Contrast> {
+        let describe = |subject, colours| Some(Contrast::Colours(subject, colours));
         match self.background.zip(other.background) {
             Some((a, b)) if apart(a, b) > BACKGROUND_TOLERANCE => describe("the background", [a, b]),
             Some(_) if apart(self.ink, other.ink) > INK_TOLERANCE => {

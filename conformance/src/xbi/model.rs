@@ -142,8 +142,18 @@ impl Rect {
         self.start(axis) + self.size(axis)
     }
 
+    /// How much of an axis both take up. It is negative if there is a gap.
+    pub(super) fn common_length(self, other: Rect, axis: usize) -> f64 {
+        self.end(axis).min(other.end(axis)) - self.start(axis).max(other.start(axis))
+    }
+
     pub(super) fn overlaps(self, other: Rect) -> bool {
-        (0..2).all(|axis| self.start(axis) < other.end(axis) && other.start(axis) < self.end(axis))
+        (0..2).all(|axis| self.common_length(other, axis) > 0.0)
+    }
+
+    pub(super) fn union(self, other: Rect) -> Rect {
+        let [x, y] = [0, 1].map(|axis| self.start(axis).min(other.start(axis)));
+        Rect([x, y, self.end(0).max(other.end(0)) - x, self.end(1).max(other.end(1)) - y])
     }
 }
 
@@ -151,6 +161,11 @@ impl Node {
     /// Its box, if some of that can be seen on the page.
     pub(super) fn shown(&self) -> Option<Rect> {
         self.rect.filter(|rect| self.visible && (0..2).all(|axis| rect.size(axis) > 0.0 && rect.end(axis) > 0.0))
+    }
+
+    /// What a repetition of it in the same place would share with it.
+    pub(super) fn spot(&self) -> Option<([u64; 4], &str, &str)> {
+        Some((self.rect?.0.map(f64::to_bits), &self.tag, &self.text))
     }
 
     pub(super) fn attribute(&self, name: &str) -> &str {

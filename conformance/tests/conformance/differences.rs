@@ -85,10 +85,10 @@ fn a_missing_transition_counts_only_if_it_was_tried() {
     assert_eq!(reports(&first, &second), [""; 0]);
 }
 
-/// The row on white, with a stroke of one grey through the first box.
-fn stroked(browser: &str, folder: &Path, grey: u8) -> Model {
+/// The row on white, with a stroke of one grey through some rows of the first box.
+fn stroked(browser: &str, folder: &Path, grey: u8, rows: impl Iterator<Item = usize>) -> Model {
     let mut pixels = vec![255; 400 * 300];
-    pixels[400 * 20..400 * 20 + 100].fill(grey);
+    rows.for_each(|row| pixels[400 * row..][..100].fill(grey));
     let mut encoder = png::Encoder::new(std::fs::File::create(folder.join(browser)).unwrap(), 400, 300);
     encoder.set_color(png::ColorType::Grayscale);
     encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
@@ -101,10 +101,66 @@ fn stroked(browser: &str, folder: &Path, grey: u8) -> Model {
 fn faint_text_is_a_difference_and_lighter_antialiasing_is_not() {
     let folder = tempfile::tempdir().unwrap();
     let [black, lighter, faint] =
-        [("x", 0), ("y", 50), ("z", 0xe4)].map(|(name, grey)| stroked(name, folder.path(), grey));
+        [("x", 0), ("y", 50), ("z", 0xe4)].map(|(name, grey)| stroked(name, folder.path(), grey, 20..21));
     assert_eq!(reports(&black, &lighter), [""; 0]);
     let expected = "visual #a has a foreground near #000000 in x, but a foreground near #e4e4e4 in z";
     assert_eq!(reports(&black, &faint), [expected]);
+}
+
+#[test]
+fn larger_letters_are_a_difference_and_one_more_line_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let small = stroked("x", folder.path(), 0, 5..15);
+    assert_eq!(reports(&small, &stroked("y", folder.path(), 0, (5..15).chain(20..30))), [""; 0]);
+    let expected = "visual #a has letters 10 px tall in x, but letters 15 px tall in z";
+    assert_eq!(reports(&small, &stroked("z", folder.path(), 0, 5..20)), [expected]);
+}
+
+#[test]
+fn a_box_that_lands_on_a_distant_one_is_a_difference() {
+    let column = |top: f64| {
+        let mut boxes: Vec<_> = (0..5).map(|row| ("row", [0.0, f64::from(row) * 200.0, 400.0, 100.0])).collect();
+        boxes[0].0 = "first";
+        boxes.push(("badge", [100.0, top, 30.0, 30.0]));
+        let mut nodes = page(&boxes);
+        nodes[0].rect = Some(Rect([0.0, -500.0, 400.0, 3000.0]));
+        nodes
+    };
+    let found = reports(&model("x", column(110.0)), &model("y", column(60.0)));
+    assert_eq!(found, ["structure #badge overlaps #first in y, but not in x"]);
+}
+
+#[test]
+fn boxes_that_overlap_where_nothing_is_drawn_are_no_difference() {
+    let wrapped = |height: f64| {
+        let mut nodes = page(&[("wrapper", [0.0, 0.0, 100.0, height]), ("next", [0.0, 60.0, 100.0, 50.0])]);
+        let inner = Node { parent: Some(1), rect: Some(Rect([0.0, 0.0, 100.0, 50.0])), ..nodes[1].clone() };
+        (nodes[1].painted, nodes[1].text) = (false, String::new());
+        nodes.push(inner);
+        nodes
+    };
+    assert_eq!(reports(&model("x", wrapped(50.0)), &model("y", wrapped(90.0))), [""; 0]);
+}
+
+#[test]
+fn a_box_in_place_of_another_is_one_difference() {
+    let mut nodes = row(LAST);
+    (nodes[3].tag, nodes[3].text) = ("img".into(), String::new());
+    nodes[3].attributes.insert("id".into(), "d".into());
+    assert_eq!(against_row(nodes), ["structure #c is shown only in x, where y shows #d"]);
+}
+
+#[test]
+fn words_may_wrap_but_their_line_keeps_its_alignment() {
+    let line = |lefts: [f64; 2]| {
+        let mut nodes = page(&[("a", [lefts[0], 0.0, 50.0, 20.0]), ("b", [lefts[1], 0.0, 50.0, 20.0])]);
+        nodes[1..].iter_mut().for_each(|node| (node.inline, node.painted) = (Some(true), false));
+        nodes
+    };
+    let left = model("x", line([0.0, 50.0]));
+    assert_eq!(reports(&left, &model("y", line([0.0, 70.0]))), [""; 0]);
+    let expected = "structure #a is at the left of its container in x, but not in y";
+    assert_eq!(reports(&left, &model("y", line([150.0, 200.0]))), [expected]);
 }
 
 #[test]

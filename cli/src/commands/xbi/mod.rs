@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use boxproof_conformance::browser::Settings;
+use boxproof_conformance::interrupt::Scratch;
 use boxproof_conformance::widths::{layout_changes, telling_widths};
 use boxproof_conformance::xbi::Model;
 
@@ -67,7 +68,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
             widths
         }
     };
-    let scratch = tempfile::Builder::new().prefix("boxproof-models-").tempdir()?;
+    let scratch = Scratch::new()?;
     let models = crawl_all(&site, &arguments.browsers, &widths, arguments.models.as_deref().unwrap_or(scratch.path()))?;
     let mut pairings = Vec::new();
     for others in &models[1..] {

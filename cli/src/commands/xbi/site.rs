@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
-use boxproof_conformance::browser::Settings;
+use anyhow::{Context, anyhow};
+use boxproof_conformance::browser::{Settings, Writes};
 use boxproof_conformance::xbi::{self, Model, Plan, Scope, Viewport, is_local};
 use boxproof_conformance::{Browser, Server};
 use boxproof_layout::Document;
@@ -55,12 +55,31 @@ pub struct Crawling {
     /// Let only GET and HEAD requests through, as is always so for a site that is not local
     #[arg(long)]
     read_only: bool,
+    /// Let every request through, even to a site that is not local. The crawl may then change its data
+    #[arg(long, conflicts_with = "read_only")]
+    allow_writes: bool,
     /// Let a local site load from other hosts
     #[arg(long)]
     network: bool,
-    /// Get the browsers from this WebDriver server, such as a Selenium Grid
-    #[arg(long, value_name = "URL")]
-    webdriver: Option<Url>,
+    /// Get the browsers, or only the one named, from this WebDriver server, such as a Selenium Grid
+    #[arg(long, value_name = "[NAME=]URL", value_delimiter = ',', value_parser = lender)]
+    webdriver: Vec<Lender>,
+}
+
+/// A WebDriver server, and the browser that it is for unless it is for all.
+#[derive(Clone)]
+struct Lender {
+    browser: Option<String>,
+    url: Url,
+}
+
+fn lender(text: &str) -> Result<Lender, &'static str> {
+    let named = text.split_once('=').filter(|(name, _)| !name.contains('/'));
+    let url = Url::parse(named.map_or(text, |(_, url)| url).trim()).ok().filter(|url| url.scheme() == "http");
+    Ok(Lender {
+        browser: named.map(|(name, _)| name.trim().to_owned()),
+        url: url.ok_or("expected an http:// address")?,
+    })
 }
 
 /// Splits at the first `=` that is not within a selector's brackets.
@@ -100,17 +119,16 @@ impl Site<'_> {
     pub fn browser(&self, name: &str) -> anyhow::Result<Browser> {
         let network = self.crawling.network || !is_local(&self.url);
         let settings = Settings { network, screen: (1920, 1080), ..Settings::default() };
-        let mut browser = match &self.crawling.webdriver {
-            Some(server) => {
-                ensure!(server.scheme() == "http", "--webdriver takes an http:// address");
-                Browser::connect(server, name, &settings)?
-            }
+        let lenders = self.crawling.webdriver.iter();
+        let willing = lenders.filter(|it| it.browser.as_ref().is_none_or(|it| it.eq_ignore_ascii_case(name)));
+        let mut browser = match willing.max_by_key(|lender| lender.browser.is_some()) {
+            Some(lender) => Browser::connect(&lender.url, name, &settings)?,
             None => {
                 let kind = name.parse().map_err(|cause| anyhow!("`{name}`: {cause}; others need --webdriver"))?;
                 Browser::launch(&Settings { kind, ..settings })?
             }
         };
-        browser.set_timeout(Duration::from_secs(self.crawling.page_timeout.into()));
+        browser.set_timeout(Duration::from_secs(self.crawling.page_timeout.into()))?;
         Ok(browser)
     }
 
@@ -127,7 +145,7 @@ impl Site<'_> {
             cookies: flags.cookie.clone(),
             fields: flags.fill.clone(),
             login: flags.login.as_ref().map(|login| self.url.join(login)).transpose().context("--login")?,
-            read_only: flags.read_only,
+            writes: flags.read_only.then_some(Writes::Nowhere).or(flags.allow_writes.then_some(Writes::Anywhere)),
         };
         let progress = |news: &str| complain(&format!("{name} at {width} px"), news);
         xbi::crawl(browser, name, &plan, folder, &progress).with_context(|| format!("{name} cannot crawl {}", self.url))

@@ -1,7 +1,7 @@
 //! Two lists of elements in, a partner for each out.
 //!
-//! Children are matched under matched parents, and the rest by tag. An element is held against a few candidates at
-//! most, so the work grows with the size of the page and not with its square.
+//! Children are matched under matched parents, and the rest by content and then by tag. An element is held against a
+//! few candidates at most, so the work grows with the size of the page and not with its square.
 
 use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -31,6 +31,7 @@ impl<'m> Matching<'m> {
         let contents = [0, 1].map(|side| contents(nodes[side], &children[side]));
         let mut matching = Matching { nodes, partners, internal: nodes.map(internal), children, contents };
         matching.descend([0, 0]);
+        matching.match_moved();
         let mut rest = matching.unmatched_by(0..nodes[1].len(), |index| &nodes[1][index].tag);
         for index in 0..nodes[0].len() {
             if let Some(partner) = matching.best(index, &mut rest, GLOBAL_THRESHOLD) {
@@ -61,6 +62,28 @@ impl<'m> Matching<'m> {
         let mut rects = [partner; 2];
         rects[side] = self.nodes[side][index].shown();
         Element::new(self.nodes[side], index, rects)
+    }
+
+    /// The partner of an element, or of its nearest ancestor that has one.
+    pub fn nearest_partner(&self, side: usize, index: usize) -> Option<usize> {
+        std::iter::successors(Some(index), |&it| self.nodes[side][it].parent).find_map(|it| self.partners[side][it])
+    }
+
+    /// Matches subtrees with the same content that lie under other parents.
+    fn match_moved(&mut self) {
+        let nodes = self.nodes;
+        let is_telling = |it: usize| nodes[1][it].has_text() || !self.children[1][it].is_empty();
+        let candidates = (0..nodes[1].len()).filter(|&it| is_telling(it) && nodes[1][it].shown().is_some());
+        let twins = self.unmatched_by(candidates, |index| self.contents[1][index]);
+        for index in (0..nodes[0].len()).filter(|&index| nodes[0][index].shown().is_some()) {
+            let Some(twins) = twins.get(&self.contents[0][index]).filter(|it| it.len() <= MOST_CANDIDATES) else {
+                continue;
+            };
+            let is_unique = twins.iter().all(|&twin| nodes[1][twin].spot() == nodes[1][twins[0]].spot());
+            if is_unique && self.partners[0][index].is_none() && self.partners[1][twins[0]].is_none() {
+                self.descend([index, twins[0]]);
+            }
+        }
     }
 
     fn link(&mut self, pair: [usize; 2]) -> [usize; 2] {

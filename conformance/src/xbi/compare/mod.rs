@@ -5,7 +5,9 @@
 
 mod alignment;
 mod behaviour;
+mod graph;
 mod matching;
+mod presence;
 mod structure;
 mod text;
 mod visual;
@@ -14,8 +16,8 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use self::matching::Matching;
-use super::appearance::Image;
 use super::{Detector, Difference, Element, Error, Model};
+use crate::image::Image;
 
 /// The outcome of comparing two models.
 #[derive(Debug)]

@@ -3,21 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
-use super::alignment::{self, Breach, Placed};
-use super::{Finding, Matching};
-use crate::xbi::{Aspect, Detector, Node, Rect};
+use super::alignment::{self, Breach, Placed, SMALLEST_SIDE};
+use super::graph::Graph;
+use super::{Finding, Matching, presence};
+use crate::xbi::Detector;
 
-/// A box with a side no longer than this is too small to matter.
-const SMALLEST_SIDE: f64 = 5.0;
 /// How many of the siblings before it a box is held against.
 const NEIGHBOURS: usize = 3;
+/// How many of the boxes that begin within its height a box is held against, wherever they are in the tree.
+const BYSTANDERS: usize = 256;
 
-/// The boxes that both browsers show, each under its nearest ancestor among them.
-struct Graph {
-    placed: Vec<Option<Placed>>,
-    /// The nearest placed ancestor of each element of the first side.
-    containers: Vec<Option<usize>>,
-    families: BTreeMap<usize, Vec<Placed>>,
+struct Detection<'a> {
+    matching: &'a Matching<'a>,
+    graph: Graph,
+    browsers: [&'a str; 2],
+    findings: Vec<Finding>,
+    /// Containers whose children move for a reason that is already reported.
+    disturbed: HashSet<usize>,
+    /// Containers that have a breach among their children.
+    breached: HashSet<usize>,
 }
 
 /// Breaches among a run of siblings.
@@ -30,119 +34,112 @@ struct Cluster {
 }
 
 pub(super) fn findings(matching: &Matching, browsers: [&str; 2]) -> Vec<Finding> {
-    let (graph, mut findings) = (Graph::new(matching), Vec::new());
-    // Containers whose children move for a reason that is already reported.
-    let mut disturbed = HashSet::new();
-    for (side, browser) in browsers.iter().enumerate() {
+    let (graph, disturbed, breached) = (Graph::new(matching), HashSet::new(), HashSet::new());
+    let mut detection = Detection { matching, graph, browsers, findings: Vec::new(), disturbed, breached };
+    detection.find_missing();
+    detection.find_in_families();
+    detection.find_in_lines();
+    (0..2).for_each(|side| detection.find_collisions(side));
+    detection.findings
+}
+
+impl Detection<'_> {
+    fn find_missing(&mut self) {
+        let Detection { matching, graph, browsers, .. } = self;
         // What is missing at the same place in like containers, such as the items of a list, has one cause.
-        let mut groups = BTreeMap::<String, Vec<_>>::new();
-        for (parent, lost) in missing(matching, side) {
-            let place =
-                matching.nodes[side][lost[0]].xpath.replace(|it: char| it.is_ascii_digit() || "[]".contains(it), "");
-            groups.entry(place).or_default().extend(lost);
-            let parent = if side == 0 { Some(parent) } else { matching.partners[1][parent] };
-            disturbed.extend(parent.and_then(|it| graph.placed[it].map(|_| it).or(graph.containers[it])));
-        }
-        for lost in groups.into_values() {
-            let elements = lost.into_iter().map(|index| matching.element(side, index)).collect();
-            let message = format!("is shown only in {browser}");
-            findings.push(Finding { kind: Detector::Structure, elements, symptom: message.clone(), message });
-        }
-    }
-    let mut resized = HashSet::new();
-    for (&container, family) in &graph.families {
-        let Some(parent) = &graph.placed[container] else { continue };
-        let other_width = family.iter().filter(|child| changes(child, |rect| rect.size(0)) > SMALLEST_SIDE);
-        if resized.contains(&container) || disturbed.contains(&container) {
-            resized.extend(other_width.map(|child| child.index));
-            continue;
-        }
-        let clusters = clusters(parent, family);
-        if !clusters.is_empty() {
-            resized.extend(other_width.map(|child| child.index));
-        }
-        for Cluster { culprits, breach: (Breach { side, relation }, sibling), .. } in clusters {
-            let element = |place: usize| matching.element(0, family[place].index);
-            let mut elements: Vec<_> = culprits.iter().map(|&place| element(place)).collect();
-            let named = sibling.map(|place| format!(" {}", element(place).selector)).unwrap_or_default();
-            elements.extend(sibling.filter(|place| !culprits.contains(place)).map(element));
-            let message = format!("{relation}{named} in {}, but not in {}", browsers[side], browsers[1 - side]);
-            findings.push(Finding { kind: Detector::Structure, elements, message, symptom: relation });
-        }
-    }
-    findings
-}
-
-fn changes(placed: &Placed, measure: impl Fn(Rect) -> f64) -> f64 {
-    (measure(placed.rects[0]) - measure(placed.rects[1])).abs()
-}
-
-fn is_large(rect: Rect) -> bool {
-    (0..2).all(|axis| rect.size(axis) > SMALLEST_SIDE)
-}
-
-/// For each element, whether it or something shown within it has a property.
-fn anywhere_within(nodes: &[Node], property: impl Fn(usize) -> bool) -> Vec<bool> {
-    let mut within = vec![false; nodes.len()];
-    for (index, node) in nodes.iter().enumerate().rev() {
-        within[index] |= node.shown().is_some() && property(index);
-        if let Some(parent) = node.parent {
-            within[parent] |= within[index];
-        }
-    }
-    within
-}
-
-impl Graph {
-    fn new(matching: &Matching) -> Graph {
-        let nodes = matching.nodes[0];
-        let draws = anywhere_within(nodes, |index| nodes[index].draws());
-        let elastic = anywhere_within(nodes, |index| !nodes[index].text.is_empty() || nodes[index].is_native());
-        let mut placed = vec![None; nodes.len()];
-        let mut in_text = vec![false; nodes.len()];
-        let mut inlines = vec![0; nodes.len()];
-        nodes
-            .iter()
-            .filter(|it| it.is_inline() && it.shown().is_some())
-            .filter_map(|it| it.parent)
-            .for_each(|it| inlines[it] += 1);
-        for pair in matching.pairs() {
-            let (index, both) = (pair[0], matching.both(pair));
-            // Where a word of running text falls depends on how its line wraps.
-            let is_beside_text = both[0]
-                .parent
-                .is_some_and(|it| in_text[it] || nodes[it].has_text() || (inlines[it] > 1 && !both[0].has_edges()));
-            in_text[index] = is_beside_text && both.iter().all(|node| node.is_inline());
-            let is_steady = !in_text[index] && both.iter().all(|node| !node.varies_in(Aspect::Geometry));
-            let is_root = matches!(&*both[0].tag, "html" | "body");
-            // An inline around other elements is as tall as its font, whatever they are, and contains nothing.
-            let is_wrapper = both[0].is_inline() && !both[0].draws();
-            let rects =
-                matching.rects(pair).filter(|_| !is_wrapper).filter(|rects| rects.iter().copied().all(is_large));
-            placed[index] = rects.filter(|_| draws[index] && (is_steady || is_root)).map(|rects| Placed {
-                index,
-                rects,
-                has_edges: !is_root && both.iter().all(|node| node.has_edges()),
-                is_elastic: elastic[index],
-                is_native: both.iter().any(|node| node.is_native()),
-            });
-        }
-        let mut graph = Graph { placed, containers: Vec::with_capacity(nodes.len()), families: BTreeMap::new() };
-        for (index, node) in nodes.iter().enumerate() {
-            let container = node.parent.and_then(|it| graph.placed[it].map(|_| it).or(graph.containers[it]));
-            graph.containers.push(container);
-            if let Some((container, placed)) = container.zip(graph.placed[index]) {
-                graph.families.entry(container).or_default().push(placed);
+        let mut groups = BTreeMap::<_, [Vec<_>; 2]>::new();
+        for (parent, lost) in presence::missing(matching) {
+            let place = |side: usize| {
+                let xpath = &matching.nodes[side][*lost[side].first()?].xpath;
+                Some(xpath.replace(|it: char| it.is_ascii_digit() || "[]".contains(it), ""))
+            };
+            let group = groups.entry([0, 1].map(place)).or_default();
+            (0..2).for_each(|side| group[side].extend(lost[side].iter().map(|&it| matching.element(side, it))));
+            // A container that is narrower for the loss moves its own siblings.
+            for container in graph.nearest(parent).into_iter().flat_map(|it| graph.lineage(it)) {
+                self.disturbed.insert(container);
+                if graph.placed[container].is_none_or(|placed| placed.growth(0) <= SMALLEST_SIDE) {
+                    break;
+                }
             }
         }
-        graph
+        for [first, second] in groups.into_values() {
+            let symptom = format!("is shown only in {}", browsers[usize::from(first.is_empty())]);
+            let message = match first.first().and(second.first()) {
+                Some(substitute) => format!("{symptom}, where {} shows {}", browsers[1], substitute.selector),
+                None => symptom.clone(),
+            };
+            let elements = [first, second].concat();
+            self.findings.push(Finding { kind: Detector::Structure, elements, symptom, message });
+        }
+    }
+
+    fn find_in_families(&mut self) {
+        for (container, family) in std::mem::take(&mut self.graph.families) {
+            let Some(parent) = &self.graph.placed[container] else { continue };
+            let clusters = if self.disturbed.contains(&container) { Vec::new() } else { clusters(parent, &family) };
+            if !clusters.is_empty() {
+                self.breached.insert(container);
+            }
+            if self.is_explained(container) {
+                let resized = family.iter().filter(|child| child.growth(0) > SMALLEST_SIDE);
+                self.disturbed.extend(resized.map(|child| child.index));
+            }
+            for Cluster { culprits, breach: (breach, sibling), .. } in clusters {
+                let culprits: Vec<_> = culprits.into_iter().map(|place| family[place].index).collect();
+                self.report(&culprits, breach, sibling.map(|place| family[place].index));
+            }
+        }
+    }
+
+    /// Words wrap as they will, but text that is centred in one browser must not be at the left in the other.
+    fn find_in_lines(&mut self) {
+        for (block, line) in std::mem::take(&mut self.graph.lines) {
+            let parent = self.graph.placed[block].filter(|_| !self.is_explained(block));
+            if let Some(breach) = parent.and_then(|parent| alignment::anchoring(&line, &parent, 0)) {
+                self.report(&[line.index], breach, None);
+            }
+        }
+    }
+
+    /// Sweeps down one side's page for boxes that lie on each other there, however far apart they are in the tree.
+    fn find_collisions(&mut self, side: usize) {
+        let draws = |placed: &Placed| !placed.is_root && self.matching.nodes[0][placed.index].draws();
+        let mut boxes: Vec<_> = self.graph.placed.iter().flatten().copied().filter(draws).collect();
+        boxes.sort_by(|a, b| a.rects[side].start(1).total_cmp(&b.rects[side].start(1)));
+        for (place, upper) in boxes.iter().enumerate() {
+            let within = |lower: &&Placed| lower.rects[side].start(1) < upper.rects[side].end(1);
+            for lower in boxes[place + 1..].iter().take(BYSTANDERS).take_while(within) {
+                // What comes later in the document is mostly painted on top.
+                let (under, over) = if upper.index < lower.index { (upper, lower) } else { (lower, upper) };
+                let Some(breach) = alignment::collision(under, over, side) else { continue };
+                if ![under, over].iter().flat_map(|it| self.graph.lineage(it.index)).any(|it| self.is_explained(it)) {
+                    self.breached.extend([under.index, over.index]);
+                    self.report(&[over.index], breach, Some(under.index));
+                }
+            }
+        }
+    }
+
+    fn is_explained(&self, container: usize) -> bool {
+        self.disturbed.contains(&container) || self.breached.contains(&container)
+    }
+
+    /// `other` is the box that the relation names.
+    fn report(&mut self, culprits: &[usize], Breach { side, relation }: Breach, other: Option<usize>) {
+        let element = |index: usize| self.matching.element(0, index);
+        let named = other.map(|index| format!(" {}", element(index).selector)).unwrap_or_default();
+        let bystander = other.filter(|index| !culprits.contains(index));
+        let elements = culprits.iter().copied().chain(bystander).map(element).collect();
+        let message = format!("{relation}{named} in {}, but not in {}", self.browsers[side], self.browsers[1 - side]);
+        self.findings.push(Finding { kind: Detector::Structure, elements, message, symptom: relation });
     }
 }
 
 fn clusters(parent: &Placed, family: &[Placed]) -> Vec<Cluster> {
     let movement = |child: &Placed| -> f64 {
         let offset = |side: usize, axis| child.rects[side].start(axis) - parent.rects[side].start(axis);
-        (0..2).map(|axis| (offset(0, axis) - offset(1, axis)).abs() + changes(child, |rect| rect.size(axis))).sum()
+        (0..2).map(|axis| (offset(0, axis) - offset(1, axis)).abs() + child.growth(axis)).sum()
     };
     let mut clusters: Vec<Cluster> = Vec::new();
     for (place, child) in family.iter().enumerate() {
@@ -162,45 +159,4 @@ fn clusters(parent: &Placed, family: &[Placed]) -> Vec<Cluster> {
         }
     }
     clusters
-}
-
-/// What tells the content of an element: its text, its image or its name as a field.
-fn substance(node: &Node) -> Option<&str> {
-    [node.text.trim(), node.attribute("src"), node.attribute("name")].into_iter().find(|text| !text.is_empty())
-}
-
-/// The outermost elements that draw something on one side and nothing on the other, by parent.
-fn missing(matching: &Matching, side: usize) -> BTreeMap<usize, Vec<usize>> {
-    let (nodes, others) = (matching.nodes[side], matching.nodes[1 - side]);
-    let partner = |index: usize| matching.partners[side][index].map(|partner| &others[partner]);
-    let is_shared = |index: usize| partner(index).is_some_and(|partner| partner.shown().is_some());
-    // Parsers mend bad markup in different ways, and so may show the same thing in another element.
-    let strays = others
-        .iter()
-        .zip(&matching.partners[1 - side])
-        .filter(|(it, partner)| partner.is_none() && it.shown().is_some());
-    let strays: HashSet<_> = strays.filter_map(|(node, _)| substance(node)).collect();
-    // They may also repeat an element, in the same place.
-    let spot =
-        |index: usize| nodes[index].rect.map(|rect| (rect.0.map(f64::to_bits), &nodes[index].tag, &nodes[index].text));
-    let shared_spots: HashSet<_> = (0..nodes.len()).filter(|&index| is_shared(index)).map(spot).collect();
-    let is_lost = |index: usize| {
-        let node = &nodes[index];
-        let is_elsewhere = shared_spots.contains(&spot(index)) || substance(node).is_some_and(|it| strays.contains(it));
-        !is_elsewhere && !matching.internal[side][index] && node.draws() && node.shown().is_some_and(is_large)
-    };
-    let (shared, lost) = (anywhere_within(nodes, is_shared), anywhere_within(nodes, is_lost));
-    let mut missing = BTreeMap::<_, Vec<_>>::new();
-    for (index, node) in nodes.iter().enumerate() {
-        let Some(parent) = node.parent.filter(|&parent| lost[index] && !shared[index] && shared[parent]) else {
-            continue;
-        };
-        let varies = |index: usize, aspect| {
-            nodes[index].varies_in(aspect) || partner(index).is_some_and(|it| it.varies_in(aspect))
-        };
-        if !node.varies_in(Aspect::Presence) && !varies(parent, Aspect::Children) {
-            missing.entry(parent).or_default().push(index);
-        }
-    }
-    missing
 }

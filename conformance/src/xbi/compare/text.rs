@@ -10,11 +10,11 @@ const EXCERPT: usize = 100;
 const LEAD: usize = 30;
 
 pub(super) fn findings(matching: &Matching, browsers: [&str; 2]) -> Vec<Finding> {
-    // Text that one parser has put into a further element is still there.
-    let strays = [0, 1].map(|side| {
+    // Text that one parser has put into a further element is still there: in a stray one, or in a child.
+    let elsewhere = [0, 1].map(|side| {
         let nodes = matching.nodes[side].iter().zip(&matching.partners[side]);
-        let strays = nodes.filter(|(node, partner)| partner.is_none() && node.has_text() && node.shown().is_some());
-        strays.map(|(node, _)| &node.text).collect::<HashSet<_>>()
+        let shown = nodes.filter(|(node, _)| node.has_text() && node.shown().is_some());
+        shown.map(|(node, partner)| (partner.and(node.parent), &node.text)).collect::<HashSet<_>>()
     });
     let finding = |pair: [usize; 2]| {
         let both = matching.both(pair);
@@ -23,7 +23,10 @@ pub(super) fn findings(matching: &Matching, browsers: [&str; 2]) -> Vec<Finding>
         {
             return None;
         }
-        if (0..2).any(|side| !both[side].has_text() && strays[side].contains(&both[1 - side].text)) {
+        let has_moved = |side: usize| {
+            [None, Some(pair[side])].iter().any(|&it| elsewhere[side].contains(&(it, &both[1 - side].text)))
+        };
+        if (0..2).any(|side| !both[side].has_text() && has_moved(side)) {
             return None;
         }
         let same = both[0].text.chars().zip(both[1].text.chars()).take_while(|(a, b)| a == b).count();

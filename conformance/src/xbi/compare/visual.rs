@@ -1,9 +1,9 @@
 //! Matched elements and both screenshots in, those with other colours out.
 
-use std::collections::HashMap;
-
+use super::graph::in_running_text;
 use super::{Finding, Matching};
-use crate::xbi::appearance::Image;
+use crate::image::Image;
+use crate::xbi::appearance::Contrast;
 use crate::xbi::{Aspect, Detector, Node};
 
 /// Only so many boxes of earlier findings hide what they cover. A page with more has nothing left to compare.
@@ -13,6 +13,7 @@ const MOST_COVERS: usize = 2000;
 pub(super) fn findings(
     matching: &Matching,
     images: &[Image; 2],
+
     earlier: &[Finding],
     browsers: [&str; 2],
 ) -> Vec<Finding> {
@@ -23,7 +24,7 @@ pub(super) fn findings(
         |node: &&Node| node.is_native() || node.varies_in(Aspect::Pixels) || node.varies_in(Aspect::Content);
     // Whether an element has a child that is shown, and whether it has one that is masked or reported.
     let (mut is_branch, mut is_spoilt) = (vec![false; nodes.len()], vec![false; nodes.len()]);
-    let mut contrasts = Vec::new();
+    let (in_text, mut contrasts) = (in_running_text(nodes), Vec::new());
     for pair in matching.pairs().rev() {
         let Some(rects) = matching.rects(pair) else { continue };
         let (index, node) = (pair[0], &nodes[pair[0]]);
@@ -31,12 +32,15 @@ pub(super) fn findings(
         let is_covered =
             || covers.iter().any(|it| (0..2).any(|side| it[side].is_some_and(|it| it.overlaps(rects[side]))));
         // The box of an inline that wraps otherwise takes in other words.
-        let rewraps = node.is_inline() && (rects[0].size(1) / rects[1].size(1)).ln().abs() > 0.3;
+        let rewraps = in_text[index] && (rects[0].size(1) / rects[1].size(1)).ln().abs() > 0.3;
         let is_candidate = node.has_text() || (!is_branch[index] && matching.both(pair).iter().any(|it| it.draws()));
         if is_candidate && !is_spoilt[index] && !rewraps {
+            let is_only_text = node.has_text() && !is_branch[index] && !in_text[index];
             let looks = images[0].appearance(rects[0]).zip(images[1].appearance(rects[1]));
-            if let Some(contrast) = looks.and_then(|(first, second)| first.contrast(&second)).filter(|_| !is_covered())
-            {
+            let contrast = looks.and_then(|(first, second)| {
+                first.contrast(&second).or_else(|| first.lettering_contrast(&second).filter(|_| is_only_text))
+            });
+            if let Some(contrast) = contrast.filter(|_| !is_covered()) {
                 is_spoilt[index] = true;
                 contrasts.push((index, contrast));
             }
@@ -46,22 +50,17 @@ pub(super) fn findings(
             is_spoilt[parent] |= is_spoilt[index];
         }
     }
-    let (mut findings, mut places) = (Vec::new(), HashMap::new());
-    for (index, [first, second]) in contrasts.into_iter().rev() {
-        // Anti-aliasing changes the last digits of a foreground from word to word.
-        let symptom = [&first, &second].map(|look| coarse(look)).concat();
-        let place = *places.entry(symptom.clone()).or_insert_with(|| {
-            let message = format!("has {first} in {}, but {second} in {}", browsers[0], browsers[1]);
-            findings.push(Finding { kind: Detector::Visual, elements: Vec::new(), message, symptom });
-            findings.len() - 1
-        });
-        findings[place].elements.push(matching.element(0, index));
+    let mut groups: Vec<(Contrast, Vec<_>)> = Vec::new();
+    for (index, contrast) in contrasts.into_iter().rev() {
+        match groups.iter_mut().find(|(known, _)| known.is_like(&contrast)) {
+            Some((_, elements)) => elements.push(matching.element(0, index)),
+            None => groups.push((contrast, vec![matching.element(0, index)])),
+        }
     }
-    findings
-}
-
-/// A description with only the leading hexadecimal digit of each channel.
-fn coarse(look: &str) -> String {
-    let (what, colour) = look.split_once('#').unwrap_or((look, ""));
-    what.chars().chain(colour.chars().step_by(2)).collect()
+    let finding = |(contrast, elements): (Contrast, _)| {
+        let [first, second] = contrast.descriptions();
+        let message = format!("has {first} in {}, but {second} in {}", browsers[0], browsers[1]);
+        Finding { kind: Detector::Visual, elements, message, symptom: contrast.subject().to_owned() }
+    };
+    groups.into_iter().map(finding).collect()
 }

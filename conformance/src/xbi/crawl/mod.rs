@@ -12,9 +12,9 @@ use url::Url;
 
 pub use self::scope::{Scope, is_local};
 use self::tab::{Action, Capture, Chance, Route, Tab};
-use super::appearance::Image;
 use super::model::FORMAT;
 use super::{Error, Model, State, Transition, Viewport};
+use crate::image::Image;
 use crate::{Browser, browser};
 
 /// What to crawl, and how far.
@@ -38,8 +38,8 @@ pub struct Plan {
     pub fields: Vec<(String, String)>,
     /// A page whose form is filled in and submitted first.
     pub login: Option<Url>,
-    /// Whether only GET and HEAD requests get through, even to a local site.
-    pub read_only: bool,
+    /// Where requests other than GET and HEAD may go: by default, from a local site to this machine, and else nowhere.
+    pub writes: Option<browser::Writes>,
 }
 
 /// What is needed to go on from a state.
@@ -89,6 +89,7 @@ pub fn crawl(
     let first = tab.capture()?;
     let home = Url::parse(&first.url).ok().filter(|_| !first.is_error);
     let home = home.ok_or(browser::Error::Refused { method: "loading a page", message: "it shows an error".into() })?;
+    tab.guard(&home)?;
     let mut crawl = Crawl { tab, plan, model, leads: Vec::new(), home, progress, gap: None };
     crawl.record(first, route, 0)?;
     match crawl.explore(deadline).and_then(|()| Ok(crawl.tab.unload()?)) {
@@ -130,7 +131,8 @@ impl Crawl<'_> {
                     text: action.text.clone(),
                 }));
             }
-            self.model.states[from].unexplored = !is_complete;
+            // Without BiDi, the click handlers that a page adds as it loads stay unknown.
+            self.model.states[from].unexplored = !is_complete || !self.tab.browser.has_bidi();
             self.model.save()?;
             from += 1;
         }
@@ -146,8 +148,9 @@ impl Crawl<'_> {
         let mut capture = self.tab.capture()?;
         let url =
             Url::parse(&capture.url).ok().filter(|url| !capture.is_error && self.plan.scope.admits(&self.home, url));
-        if url.is_none() {
-            (capture.nodes, capture.actions) = Default::default();
+        match &url {
+            Some(url) => self.tab.guard(url)?,
+            None => (capture.nodes, capture.actions) = Default::default(),
         }
         let page = |url: &str| url.split('#').next().map(str::to_owned);
         let is_known = |state: &State| {

@@ -2,7 +2,10 @@
 
 /// Runs before the page's own scripts. It notes click handlers and open requests, and answers questions about them
 /// through events. It keeps new windows in the tab, seeds `Math.random`, and can put the clock forward.
-pub(super) const PRELOAD: &str = "({seed, skew, readOnly}) => {
+///
+/// With `readOnly`, it closes the ways that BiDi's interception misses: sockets, shared and service workers, and
+/// requests from a page that is being left.
+pub(super) const PRELOAD: &str = "({seed, skew, readOnly, isLogin}) => {
     const handled = new WeakSet(), listen = EventTarget.prototype.addEventListener;
     let requests = 0;
     const around = (owner, name, apply) => owner[name] = new Proxy(owner[name], {apply});
@@ -17,12 +20,32 @@ pub(super) const PRELOAD: &str = "({seed, skew, readOnly}) => {
         listen.call(target, 'loadend', () => requests--, {once: true});
         return Reflect.apply(original, target, values);
     });
-    const answer = (question, test) => listen.call(window, question, it => test(it.target) && it.preventDefault(), true);
+    const answer = (question, test) =>
+        listen.call(window, question, it => test(it.composedPath()[0]) && it.preventDefault(), true);
     answer('boxproof-handles', target => handled.has(target) || target.onclick);
     answer('boxproof-waits', () => requests > 0);
     window.open = url => (url && location.assign(url), null);
     window.print = () => {};
-    if (readOnly) WebSocket.prototype.send = () => {};
+    if (readOnly) {
+        const refuse = () => Promise.reject(new TypeError('The crawl is read-only'));
+        if (window.ServiceWorkerContainer) ServiceWorkerContainer.prototype.register = refuse;
+        delete window.SharedWorker;
+        if (!isLogin) {
+            const isRead = method => /^(GET|HEAD)$/i.test(method ?? 'GET');
+            around(window, 'fetch', (original, target, values) =>
+                isRead(values[1]?.method ?? values[0]?.method) ? Reflect.apply(original, target, values) : refuse());
+            // Nothing answers at a `blob:` address that was never made.
+            around(XMLHttpRequest.prototype, 'open', (original, target, [method, url, ...rest]) =>
+                original.call(target, method, isRead(method) ? url : 'blob:refused', ...rest));
+            // Each browser shows a stopped form in its own way.
+            const posts = (form, button) => /post/i.test(button?.formMethod || form.getAttribute('method'));
+            listen.call(window, 'submit', it => posts(it.target, it.submitter) && it.preventDefault(), true);
+            around(HTMLFormElement.prototype, 'submit', (original, form) => void (posts(form) || original.call(form)));
+            Navigator.prototype.sendBeacon = () => false;
+            WebSocket.prototype.send = () => {};
+            delete window.fetchLater;
+        }
+    }
     Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647;
     if (skew) {
         const now = Date.now;
@@ -36,7 +59,8 @@ pub(super) const PRELOAD: &str = "({seed, skew, readOnly}) => {
 
 /// Whether the page has loaded, is not being left, and has been still since the last call or restless for 2 s.
 /// It does not wait in the page: Firefox may never answer a call whose page is left meanwhile.
-pub(super) const SETTLE: &str = "() => {
+pub(super) const SETTLE: &str = "hasStayed => {
+    if (hasStayed) globalThis.leaving = false;
     if (globalThis.leaving || document.readyState != 'complete') return false;
     const watch = globalThis.watching ??= {began: performance.now(), changed: true};
     if (!watch.observer) {
@@ -51,8 +75,19 @@ pub(super) const SETTLE: &str = "() => {
     return true;
 }";
 
+/// Defines `childrenOf`, which takes in open shadow trees and frames of the same origin.
+macro_rules! with_children {
+    ($function:literal) => {
+        concat!(
+            "(childrenOf => ",
+            $function,
+            ")(parent => [parent.contentDocument, parent.shadowRoot, parent].flatMap(it => [...it?.children ?? []]))"
+        )
+    };
+}
+
 /// Brings animations to rest, and reads every element and everything that can be clicked.
-pub(super) const CAPTURE: &str = "async () => {
+pub(super) const CAPTURE: &str = with_children!("async () => {
     document.documentElement.offsetTop;
     const loading = [...document.images].filter(image => (image.loading = 'eager', !image.complete));
     const loaded = Promise.allSettled([document.fonts.ready, ...loading.map(image => image.decode())]);
@@ -61,17 +96,23 @@ pub(super) const CAPTURE: &str = "async () => {
     for (const animation of document.getAnimations()) try { animation.finish(); } catch { animation.cancel(); }
     window.scrollTo({left: 0, top: 0, behavior: 'instant'});
     const tidy = text => text.replace(/\\s+/g, ' ').trim().toWellFormed();
-    const nodes = [], actions = [], seen = new Map();
-    for (const element of document.querySelectorAll('*')) {
-        const tag = element.localName.toLowerCase(), above = seen.get(element.parentNode) ?? {xpath: '', counts: new Map()};
+    const nodes = [], actions = [], pending = [[document.documentElement, {xpath: '', counts: new Map()}]];
+    while (pending.length) {
+        const [element, above] = pending.pop(), tag = element.localName.toLowerCase(), {frame} = above;
         above.counts.set(tag, (above.counts.get(tag) ?? 0) + 1);
         const place = above.counts.get(tag), xpath = `${above.xpath}/${tag.toUpperCase()}${place > 1 ? `[${place}]` : ''}`;
-        seen.set(element, {index: nodes.length, xpath, counts: new Map()});
-        const style = getComputedStyle(element), {x, y, width, height} = element.getBoundingClientRect();
-        const visible = element.checkVisibility({opacityProperty: true, visibilityProperty: true});
-        const clickable = visible && !element.matches('html, body, :disabled, [download]') && (
+        const style = getComputedStyle(element), box = element.getBoundingClientRect(), {width, height} = box;
+        const x = box.x + (frame?.x ?? 0), y = box.y + (frame?.y ?? 0);
+        const isInView = !frame || frame.visible && box.right <= frame.width + 1 && box.bottom <= frame.height + 1;
+        const visible = isInView && element.checkVisibility({opacityProperty: true, visibilityProperty: true});
+        const hasHand = style.cursor == 'pointer';
+        const here = {index: nodes.length, xpath, counts: new Map(), hasHand, frame: element.contentDocument
+            ? {x: x + element.clientLeft, y: y + element.clientTop, width, height, visible} : frame};
+        for (const child of childrenOf(element).reverse()) pending.push([child, here]);
+        const clickable = visible && !frame && !element.matches('html, body, :disabled, [download]') && (
             element.matches('a[href], button, summary, [role=button], [role=tab], [type=submit], [type=button]')
-            || !element.dispatchEvent(new Event('boxproof-handles', {cancelable: true})));
+            || hasHand && !above.hasHand && !element.closest('a[href], button')
+            || !element.dispatchEvent(new Event('boxproof-handles', {cancelable: true, composed: true})));
         const own = [...element.childNodes].filter(child => child.nodeType == 3).map(child => child.data);
         const isField = tag == 'input' || tag == 'button', isPlain = /inset|outset/.test(style.borderTopStyle);
         nodes.push({
@@ -86,16 +127,17 @@ pub(super) const CAPTURE: &str = "async () => {
             native: /^(select|textarea|progress|meter|audio|video)$/.test(tag) || isField && (
                 isPlain || !/^(text|email|password|search|tel|url|submit|button|reset)$/.test(element.type)),
         });
-        const href = tag == 'a' && typeof element.href == 'string' && element.href || null;
+        const link = element.closest('a[href]'), href = typeof link?.href == 'string' ? link.href : null;
         if (clickable && width * height > 0)
             actions.push({xpath, href, text: tidy(tidy(element.textContent || String(element.value ?? '')).slice(0, 80))});
     }
     return {url: document.URL, is_error: /^(about|chrome-error):/.test(document.documentURI), nodes, actions};
-}";
+}");
 
 /// Fills in the fields, and then clicks the element at an XPath or, without one, submits the last field's form.
 /// It returns false if there is nothing to click or submit.
-pub(super) const ACT: &str = "({xpath, fields}) => {
+pub(super) const ACT: &str = with_children!(
+    "({xpath, fields}) => {
     let form;
     for (const [selector, value] of fields) for (const field of document.querySelectorAll(selector)) {
         if (/^(checkbox|radio)$/.test(field.type)) field.checked = value != 'off';
@@ -105,19 +147,22 @@ pub(super) const ACT: &str = "({xpath, fields}) => {
     }
     const target = xpath ? xpath.split('/').slice(1).reduce((parent, step) => {
         const [tag, place] = step.split(/[\\[\\]]/);
-        return parent && [...parent.children].filter(it => it.localName.toUpperCase() == tag)[(place ?? 1) - 1];
+        return parent && childrenOf(parent).filter(it => it.localName.toUpperCase() == tag)[(place ?? 1) - 1];
     }, document) : form;
     if (!target) return false;
-    for (const opener of document.querySelectorAll('[target=_blank i]')) opener.setAttribute('target', '_self');
+    const frames = [...document.querySelectorAll('iframe[name], frame[name]')].map(frame => frame.name);
+    for (const opener of document.querySelectorAll('[target]'))
+        if (!frames.includes(opener.getAttribute('target'))) opener.setAttribute('target', '_self');
+    for (const link of document.querySelectorAll('[ping]')) link.removeAttribute('ping');
     window.addEventListener('beforeunload', () => globalThis.leaving = true);
     const options = {bubbles: true, cancelable: true, composed: true};
     setTimeout(() => {
         if (!xpath) return form.requestSubmit();
         for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
-            target.dispatchEvent(new (type[0] == 'p' ? PointerEvent : MouseEvent)(type, options));
-    });
+            target.dispatchEvent(new (type[0] == 'p' ? PointerEvent : MouseEvent)(type, options));    });
     return true;
-}";
+}"
+);
 
 /// Forgets what earlier clicks have stored. A page without an origin has no storage.
 pub(super) const FORGET: &str = "() => { try { localStorage.clear(); sessionStorage.clear(); } catch {} }";

@@ -8,10 +8,10 @@ use url::Url;
 
 use super::{Plan, is_local, scripts};
 use crate::Browser;
-use crate::browser::{Error, Preload, Writes};
+use crate::browser::{Error, Writes};
 use crate::xbi::Node;
 
-/// How long a click may take to open a page. A download, or an answer without content, never does.
+/// How long a click may take to open a page.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How far the clock is put forward for a second load, in milliseconds: its minutes and seconds both change.
 const SKEW: u32 = 67_300;
@@ -51,44 +51,61 @@ pub(super) enum Chance {
 pub(super) struct Tab<'a> {
     pub browser: &'a mut Browser,
     plan: &'a Plan,
-    preload: Option<(Chance, Preload)>,
+    /// Where writes may go after the login.
+    writes: Writes,
+    /// What the preloaded script is set for.
+    chance: Option<Chance>,
 }
 
 impl<'a> Tab<'a> {
     /// Sets the browser up, and logs in.
     pub fn new(browser: &'a mut Browser, plan: &'a Plan) -> Result<Tab<'a>, Error> {
-        browser.resize(plan.viewport.width, plan.viewport.height)?;
-        browser.refuse_downloads()?;
+        let writes = plan.writes.unwrap_or(if is_local(&plan.url) { Writes::Local } else { Writes::Nowhere });
+        let mut tab = Tab { browser, plan, writes, chance: None };
+        tab.guard(&plan.url)?;
+        tab.browser.resize(plan.viewport.width, plan.viewport.height)?;
+        tab.browser.refuse_downloads()?;
         for (name, value) in &plan.cookies {
-            browser.set_cookie(&plan.url, name, value)?;
+            tab.browser.set_cookie(&plan.url, name, value)?;
         }
-        let mut tab = Tab { browser, plan, preload: None };
         if let Some(login) = &plan.login {
-            tab.browser.limit_writes(Writes::Anywhere)?;
-            tab.browser.navigate(login)?;
-            tab.settle()?;
-            tab.act(None)?;
+            tab.log_in(login)?;
         }
-        let writes = match (tab.is_read_only(), tab.browser.settings().network) {
-            (true, _) => Writes::Nowhere,
-            (false, true) => Writes::Local,
-            // The browser reaches no other host.
-            (false, false) => Writes::Anywhere,
-        };
-        tab.browser.limit_writes(writes)?;
+        // There is nothing to stop if the browser reaches no other host. Without BiDi, `guard` has to do.
+        let can_stray = tab.browser.settings().network && tab.browser.has_bidi();
+        tab.browser.limit_writes(if writes == Writes::Local && !can_stray { Writes::Anywhere } else { writes })?;
         Ok(tab)
     }
 
-    fn is_read_only(&self) -> bool {
-        self.plan.read_only || !is_local(&self.plan.url)
+    fn log_in(&mut self, page: &Url) -> Result<(), Error> {
+        self.browser.limit_writes(Writes::Anywhere)?;
+        self.preload(Chance::Usual, true)?;
+        self.browser.navigate(page)?;
+        self.settle()?;
+        self.act(None)
+    }
+
+    /// Stops all writes from now on if the crawl has come to a page that may get none. This fails without BiDi.
+    pub fn guard(&mut self, page: &Url) -> Result<(), Error> {
+        if !self.writes.reach(page) {
+            self.browser.limit_writes(Writes::Nowhere)?;
+            if std::mem::replace(&mut self.writes, Writes::Nowhere) != Writes::Nowhere {
+                self.chance = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn preload(&mut self, chance: Chance, is_login: bool) -> Result<(), Error> {
+        let (seed, skew) = if chance == Chance::Usual { (123_456_789, 0) } else { (1_987_654_321, SKEW) };
+        let argument =
+            json!({"seed": seed, "skew": skew, "readOnly": self.writes == Writes::Nowhere, "isLogin": is_login});
+        self.browser.preload(Some((scripts::PRELOAD, &argument)))
     }
 
     pub fn follow(&mut self, route: &Route, chance: Chance) -> Result<(), Error> {
-        if self.preload.as_ref().is_none_or(|(current, _)| *current != chance) {
-            self.unload()?;
-            let (seed, skew) = if chance == Chance::Usual { (123_456_789, 0) } else { (1_987_654_321, SKEW) };
-            let argument = json!({"seed": seed, "skew": skew, "readOnly": self.is_read_only()});
-            self.preload = Some((chance, self.browser.preload(scripts::PRELOAD, &argument)?));
+        if self.chance.replace(chance) != Some(chance) {
+            self.preload(chance, false)?;
         }
         if self.plan.login.is_none() {
             // The page may be one that has hung, which the navigation below leaves.
@@ -105,7 +122,10 @@ impl<'a> Tab<'a> {
 
     /// Clicks an element or, without one, submits the form whose fields are given.
     pub fn act(&mut self, xpath: Option<&str>) -> Result<(), Error> {
-        if !self.browser.call::<bool>(scripts::ACT, &json!({"xpath": xpath, "fields": self.plan.fields}))? {
+        // A click may cut the answer off, with a dialog or a new page.
+        let is_there: Option<bool> =
+            self.browser.call(scripts::ACT, &json!({"xpath": xpath, "fields": self.plan.fields}))?;
+        if is_there == Some(false) {
             return Err(Error::Script(format!("the page has no {}", xpath.unwrap_or("form with the fields to fill"))));
         }
         self.settle()
@@ -114,12 +134,11 @@ impl<'a> Tab<'a> {
     fn settle(&mut self) -> Result<(), Error> {
         let deadline = Instant::now() + PATIENCE;
         while Instant::now() < deadline {
-            match self.browser.call(scripts::SETTLE, &Value::Null) {
-                Ok(true) => return Ok(()),
+            let has_stayed = self.browser.take_stayed();
+            match self.browser.call(scripts::SETTLE, &has_stayed.into()) {
+                Ok(Some(true)) => return Ok(()),
                 // A script is cut short when its page is left.
-                Ok(false) | Err(Error::Refused { .. } | Error::Script(_)) => {
-                    std::thread::sleep(Duration::from_millis(50))
-                }
+                Ok(_) | Err(Error::Refused { .. } | Error::Script(_)) => std::thread::sleep(Duration::from_millis(50)),
                 Err(error) => return Err(error),
             }
         }
@@ -132,6 +151,7 @@ impl<'a> Tab<'a> {
 
     /// Takes the crawl's script out of later pages.
     pub fn unload(&mut self) -> Result<(), Error> {
-        self.preload.take().map_or(Ok(()), |(_, preload)| self.browser.remove_preload(preload))
+        self.chance = None;
+        self.browser.preload(None)
     }
 }

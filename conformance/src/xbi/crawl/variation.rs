@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::xbi::appearance::Image;
+use crate::image::Image;
 use crate::xbi::{Aspect, Node};
 
 /// The shown elements by XPath.
