@@ -20,8 +20,17 @@ pub struct MediaCell {
     pub font_size: u32,
     /// What else varies.
     pub variations: Arc<[Variation]>,
+    /// What the queries come to.
+    pub truths: Truths,
+}
+
+/// What the queries of a document come to in a cell. It settles the styles and the box tree.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Truths {
     /// The value of each of [`Document::queries`](boxproof_style::Document::queries).
-    pub truths: Vec<bool>,
+    pub values: Vec<bool>,
+    /// Whether no values of the container queries agree with the layout that they give.
+    pub are_unsettled: bool,
 }
 
 impl MediaCell {
@@ -31,7 +40,7 @@ impl MediaCell {
         let window = Measures { terms, width, height, font_size: Real::whole(self.font_size as i32) };
         let of_window = queries
             .iter()
-            .zip(&self.truths)
+            .zip(&self.truths.values)
             .filter(|(query, _)| !matches!(query, Query::Container(..) | Query::Constant(_)));
         Cond::all(of_window.map(|(query, &truth)| window.holds(query).iff(truth.into())))
     }
@@ -46,7 +55,7 @@ pub fn interval(range: &std::ops::RangeInclusive<f64>) -> Interval {
 impl MediaCell {
     /// A box of window sizes that has yet to be [cut](MediaCell::cut).
     pub fn new(width: Interval, height: Interval, font_size: u32) -> MediaCell {
-        MediaCell { width, height, font_size, variations: Arc::new([]), truths: Vec::new() }
+        MediaCell { width, height, font_size, variations: Arc::new([]), truths: Truths::default() }
     }
 
     /// The cells that together make up this box, narrowest first. Where container queries come out differently with
@@ -67,11 +76,13 @@ impl MediaCell {
 
     /// The boxes of the page in this cell.
     pub fn tree(&self, document: &Document) -> BoxTree {
-        let mut styles = document.cascade(&self.truths);
+        let mut styles = document.cascade(&self.truths.values);
         for (index, variation) in self.variations.iter().enumerate() {
             variation.apply(Parameter(index), document, &mut styles);
         }
-        BoxTree::new(document, styles)
+        let mut tree = BoxTree::new(document, styles);
+        tree.is_unsettled = self.truths.are_unsettled;
+        tree
     }
 
     /// Any window of the cell, without a scrollbar, and its variables: the width, the height, and the variations.
@@ -100,7 +111,12 @@ impl MediaCell {
             let ends = |cut: Option<&Cut>| cut.expect("an outcome occurs somewhere").clone();
             let height = Interval { start: ends(heights.cuts().first()), end: ends(heights.cuts().last()) };
             for width in extent(w, &self.width).iter() {
-                cells.push(MediaCell { width, height: height.clone(), truths: truths.clone(), ..self.clone() });
+                cells.push(MediaCell {
+                    width,
+                    height: height.clone(),
+                    truths: Truths { values: truths.clone(), are_unsettled: false },
+                    ..self.clone()
+                });
             }
         }
         cells

@@ -8,7 +8,7 @@ use boxproof_solver::{Cond, Real};
 use boxproof_style::{ContainerType, Document, NodeId};
 use rustc_hash::FxHashMap;
 
-use crate::cells::{Measures, MediaCell};
+use crate::cells::{Measures, MediaCell, Truths};
 use crate::fragment::{Fragment, Kind};
 use crate::lengths::Window;
 use crate::rendering::{Arena, Rendering};
@@ -28,13 +28,14 @@ pub(crate) fn refine(document: &Document, cell: MediaCell, scrollbars: &[u32]) -
             let (tree, arena) = (cell.tree(document), Arena::default());
             let (window, vars) = cell.declare(&arena);
             let rendering = Rendering::new(&tree, &arena, Window { scrollbar, ..window });
-            let mut found: Vec<_> = cell.truths.iter().map(|&truth| Cond::from(truth)).collect();
+            let mut found: Vec<_> = cell.truths.values.iter().map(|&truth| Cond::from(truth)).collect();
             rendering.container_answers().for_each(|(index, answer)| found[index] = answer);
             for part in cell.split(&arena.terms, &vars, &found) {
                 match part.truths == cell.truths {
                     true => settled.push(part),
                     false if round < MOST_PASSES => pending.push((part, round + 1)),
-                    false => settled.push(MediaCell { truths: unsettled(cell.truths.clone()), ..part }),
+                    false => settled
+                        .push(MediaCell { truths: Truths { are_unsettled: true, ..cell.truths.clone() }, ..part }),
                 }
             }
         }
@@ -57,13 +58,6 @@ pub(crate) fn refine(document: &Document, cell: MediaCell, scrollbars: &[u32]) -
         joins
     });
     settled
-}
-
-/// The last query of a document with container queries is always false, unless a cell uses it to say that no values
-/// of the others agree with the layout that they give.
-fn unsettled(mut truths: Vec<bool>) -> Vec<bool> {
-    truths.last_mut().into_iter().for_each(|flag| *flag = true);
-    truths
 }
 
 impl<'t> Rendering<'t> {
@@ -115,7 +109,7 @@ impl<'t> Rendering<'t> {
         let tree = self.tree();
         if tree.container_queries.is_empty() {
             return (when, self);
-        } else if tree.styles.truth.last() == Some(&true) {
+        } else if tree.is_unsettled {
             return (when, self.doubt_everything("the page's container queries do not settle"));
         }
         let answers: Vec<_> = self.container_answers().collect();

@@ -10,6 +10,7 @@ use boxproof_style::{ComputedStyle, QuirksMode, Sides};
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
+use crate::flow::FlowBlock;
 use crate::fonts::{FontKey, SizedFont};
 use crate::fragment::{Alternative, Child, Frame, NO_SIDES};
 use crate::independent::{Content, Input, Laid};
@@ -31,6 +32,8 @@ pub(crate) struct Context<'t> {
     pub layouts: Cache<(BoxId, Input<'t>), Laid<'t>>,
     /// The content of flow roots, by their widths and what percentages in and on them refer to.
     pub flows: Cache<(BoxId, [Real<'t>; 2], ContainingBlock<'t>), Content<'t>>,
+    /// The blocks that a look for adjoining margins has sized, until they are laid out.
+    pub blocks_ahead: Cache<(BoxId, ContainingBlock<'t>), FlowBlock<'t>>,
     pub extents: Cache<(BoxId, Option<Real<'t>>), Extent<'t>>,
     pub tables: Cache<BoxId, Rc<TableMeasures<'t>>>,
     pub table_borders: Cache<BoxId, Rc<CollapsedBorders<'t>>>,
@@ -66,6 +69,7 @@ impl<'t> Context<'t> {
             fonts: Cache::default(),
             layouts: Cache::default(),
             flows: Cache::default(),
+            blocks_ahead: Cache::default(),
             extents: Cache::default(),
             tables: Cache::default(),
             table_borders: Cache::default(),

@@ -110,7 +110,7 @@ impl<'t> Context<'t> {
     }
 
     /// CSS 2.1, section 10.8.1. Chromium rounds the upper half of the leading down.
-    fn with_leading(&self, content: Reach<'t>, line_height: Real<'t>) -> Reach<'t> {
+    pub fn with_leading(&self, content: Reach<'t>, line_height: Real<'t>) -> Reach<'t> {
         let above = content.above + self.floor((line_height - content.height()).half());
         Reach { above, below: line_height - above }
     }

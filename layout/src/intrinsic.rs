@@ -4,7 +4,7 @@ use boxproof_solver::Real;
 use boxproof_style::{Clear, Float, Size};
 
 use crate::context::{Context, cached};
-use crate::sizing::{AutoWidth, BoxModel, Room};
+use crate::sizing::{AutoWidth, BoxModel, KnownHeight, Room};
 use crate::tree::{BoxId, Contents, Replaced};
 
 /// The narrowest and the widest that something wants to be.
@@ -30,7 +30,7 @@ impl<'t> Extent<'t> {
 
 /// The floats that share a row while max-content widths are summed.
 #[derive(Default)]
-pub(crate) struct FloatRow<'t> {
+struct FloatRow<'t> {
     left: Real<'t>,
     right: Real<'t>,
 }
@@ -54,15 +54,46 @@ impl<'t> FloatRow<'t> {
     }
 }
 
+fn is_percentage(size: &Size) -> bool {
+    size.length().is_some_and(|length| length.has_percent())
+}
+
 impl<'t> Context<'t> {
     /// The intrinsic widths of a box's border box, whatever its own `width`.
-    pub fn intrinsic_widths(&self, id: BoxId, model: &BoxModel<'t>, height_basis: Option<Real<'t>>) -> Extent<'t> {
-        let height = self.heights(id, model, height_basis).definite();
+    pub fn intrinsic_widths(
+        &self,
+        id: BoxId,
+        model: &BoxModel<'t>,
+        room: Room<'t>,
+        known: KnownHeight<'t>,
+    ) -> Extent<'t> {
+        let height = known.imposed.or_else(|| self.heights(id, model, known.basis).definite());
         if let Some((ratio, height)) = self.aspect_ratio(id, &model.frame).zip(height) {
             return Extent::fixed(ratio.width(height));
         }
-        let inner_height = self.percentage_basis(id, height, &model.frame, height_basis);
-        self.content_widths(id, inner_height).plus(model.frame.horizontal())
+        let inner_height = self.percentage_basis(id, height, &model.frame, known.basis);
+        let content = self.content_widths_in(id, room, inner_height).plus(model.frame.horizontal());
+        let Some(ratio) = self.aspect_ratio(id, &model.frame).filter(|_| self.tree[id].is_replaced()) else {
+            return content;
+        };
+        let limits = self.heights(id, model, known.basis);
+        Extent::fixed(
+            limits.max.map_or(content.max, |max| content.max.min(ratio.width(max))).max(ratio.width(limits.min)),
+        )
+    }
+
+    /// Like [`Self::content_widths`], but a grid repeats its columns up to limits that are percentages of the room.
+    pub fn content_widths_in(&self, id: BoxId, room: Room<'t>, height: Option<Real<'t>>) -> Extent<'t> {
+        let node = &self.tree[id];
+        let has_percent = || [&node.style.min_width, &node.style.max_width].into_iter().any(is_percentage);
+        match (&node.contents, room) {
+            (Contents::Grid(children), Room::Definite { .. })
+                if has_percent() && node.unsupported.is_none() && !node.style.containment().inline_size =>
+            {
+                self.grid_widths(id, children, room, height)
+            }
+            _ => self.content_widths(id, height),
+        }
     }
 
     /// The intrinsic widths of what is in a box whose content box has the given height.
@@ -75,10 +106,15 @@ impl<'t> Context<'t> {
                     Extent::fixed(width.map_or(Real::ZERO, |width| self.resolve(width, Real::ZERO)))
                 }
                 Contents::Flex(children) => self.flex_widths(id, children, height),
-                Contents::Grid(children) => self.grid_widths(id, children, height),
+                Contents::Grid(children) => self.grid_widths(id, children, Room::MaxContent, height),
                 Contents::Blocks(children) => self.stacked_widths(children, height),
                 Contents::Paragraph(paragraph) => self.paragraph_widths(id, paragraph, height),
-                Contents::Table(table) => self.table_widths(id, table, crate::table::Purpose::Contribution),
+                Contents::Table(table) => self.table_widths(
+                    id,
+                    table,
+                    self.frame(id, Real::ZERO).horizontal(),
+                    crate::table::Purpose::Contribution,
+                ),
                 Contents::Replaced(replaced) => Extent::fixed(self.natural_width(id, replaced)),
                 _ => Extent::default(),
             };
@@ -91,10 +127,18 @@ impl<'t> Context<'t> {
 
     /// What a box asks of its container: the intrinsic widths of its margin box.
     pub fn contribution(&self, id: BoxId, height_basis: Option<Real<'t>>) -> Extent<'t> {
+        self.stretched_contribution(id, height_basis, false)
+    }
+
+    /// The contribution of a box that, if it `stretches`, is as high as its containing block.
+    pub fn stretched_contribution(&self, id: BoxId, height_basis: Option<Real<'t>>, stretches: bool) -> Extent<'t> {
         let (node, model) = (&self.tree[id], self.box_model(id, Real::ZERO));
-        let heights = self.heights(id, &model, height_basis);
+        let mut heights = self.heights(id, &model, height_basis);
+        if stretches && node.width_follows_height() {
+            heights.preferred = height_basis.map(|height| height - model.vertical_margins());
+        }
         let width = |room| self.width_in(id, &model, room, &heights, height_basis, AutoWidth::Fit);
-        let is_percentage = |size: &Size| size.length().is_some_and(|length| length.has_percent());
+
         // CSS Sizing 3, section 5.2.2: a percentage lets a replaced box shrink to nothing.
         let compressible = match node.contents {
             Contents::Replaced(Replaced::Image(..)) => {

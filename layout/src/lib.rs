@@ -32,7 +32,7 @@ mod tree;
 
 pub use boxproof_style as style;
 pub use boxproof_style::Document;
-pub use cells::{MediaCell, interval};
+pub use cells::{MediaCell, Truths, interval};
 pub use flow::float::proof::{FloatProofError, TESTED_REGISTERS, prove_float_rules};
 pub use fragment::{Alternative, Child, Fragment, Frame, Kind, Offset, Rect, Text};
 pub use lengths::{Lengths, Window};

@@ -84,6 +84,8 @@ struct Span<'t> {
     pinned: bool,
     /// Whether an `auto` size fills the span.
     stretches: bool,
+    /// For a box that is aligned between two insets: the edges that it stays within if it can, and the one that wins.
+    bounds: Option<([Real<'t>; 2], Edge)>,
 }
 
 impl<'t> Span<'t> {
@@ -116,7 +118,14 @@ impl<'t> Span<'t> {
         };
         let pinned = insets.0.is_some() && insets.1.is_some();
         let stretches = pinned && matches!(alignment.keyword, Align::Auto | Align::Normal | Align::Stretch);
-        Span { start: from, size: to - from, edge, pinned, stretches }
+        let bounds = (pinned && !stretches && alignment.safe.is_none())
+            .then(|| ([low.min(from), high.max(to).max(from)], start));
+        Span { start: from, size: to - from, edge, pinned, stretches, bounds }
+    }
+
+    fn narrow_to(&mut self, most: Real<'t>) {
+        let excess = (self.size - most).non_negative();
+        (self.start, self.size) = (self.start + self.edge.share(excess), self.size - excess);
     }
 
     /// The used margins of a box of this size, and where its border box starts. Where `auto` margins would be
@@ -125,7 +134,13 @@ impl<'t> Span<'t> {
         let free = self.size - size - margins[0] - margins[1];
         let before = match (auto, keep) {
             _ if !self.pinned || auto == [false; 2] => {
-                return (self.start + self.edge.share(free) + margins[0], margins);
+                let (start, outer) = (self.start + self.edge.share(free), self.size - free);
+                let start = match self.bounds {
+                    Some(([low, high], Edge::End)) => start.max(low).min(high - outer),
+                    Some(([low, high], _)) => start.min(high - outer).max(low),
+                    None => start,
+                };
+                return (start + margins[0], margins);
             }
             ([true, true], Edge::Start) => free.half().non_negative(),
             ([true, true], Edge::Centre) => free.half(),
@@ -153,20 +168,26 @@ impl<'t> Context<'t> {
         let model = self.box_model(id, block_width);
         let inset = |length: &Option<Length>, basis| length.as_ref().map(|length| self.resolve(length, basis));
         let start = Edge::start_of(direction);
-        let across = Span::new(
+        let mut across = Span::new(
             (block.left, block.right),
             (inset(&style.inset.left, block_width), inset(&style.inset.right, block_width)),
             (position.origin.x, position.horizontal),
             start,
             style.justify_self,
         );
-        let down = Span::new(
+        let mut down = Span::new(
             (block.top, block.bottom),
             (inset(&style.inset.top, block_height), inset(&style.inset.bottom, block_height)),
             (position.origin.y, position.vertical),
             Edge::Start,
             style.align_self,
         );
+
+        if matches!(node.contents, Contents::Table(_)) {
+            // CSS Tables 3, section 3.11: negative insets give a table no more room.
+            across.narrow_to(block_width);
+            down.narrow_to(block_height);
+        }
 
         let has_own_size =
             matches!(node.contents, Contents::Replaced(crate::tree::Replaced::Image(..)) | Contents::Table(_));

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::fonts::{Reach, SizedFont};
 use crate::fragment::Frame;
 use crate::lengths::ratio;
-use crate::sizing::GUTTER;
+use crate::sizing::{BoxModel, GUTTER, Limits};
 use crate::tree::{BoxId, Contents, Control, Replaced};
 
 const DEFAULT_WIDTH: f32 = 300.0;
@@ -59,6 +59,20 @@ impl<'t> Context<'t> {
             Control::List { em, .. } => self.em(font, em.into()) + Real::whole(4),
             Control::Fixed { width, .. } => self.px(width.into()),
         }
+    }
+
+    /// The width of a flat image that `max-width` may narrow. Chromium rounds its height down to 1/64 px and takes the
+    /// width from that. For other images, that makes too little difference to be worth a staircase.
+    pub fn narrowed_image(&self, id: BoxId, model: &BoxModel<'t>, widths: &Limits<'t>) -> Option<Real<'t>> {
+        let Contents::Replaced(Replaced::Image(size, None)) = &self.tree[id].contents else { return None };
+        let (width, height) =
+            size.width.zip(size.height).filter(|&(width, height)| height <= 16.0 && width > 8.0 * height)?;
+        let (ratio, frame) = (self.aspect_ratio(id, &model.frame)?, model.frame);
+        let natural = self.px(width.into()) + frame.horizontal();
+        let inner = ratio.height(widths.max?.min(natural)) - frame.vertical();
+        let rounded = self.floor(inner.within(self.terms) * Rational::from(64)) * Rational::new(1, 64);
+        (height > 0.0 && self.style(id).aspect_ratio.auto)
+            .then(|| widths.clamp(ratio.width(rounded + frame.vertical())))
     }
 
     /// The height of the content when nothing else decides it, in a border box of the given width.

@@ -3,7 +3,9 @@
 //! Every size here is of the border box.
 
 use boxproof_solver::{Rational, Real};
-use boxproof_style::{BorderCollapse, BoxSizing, ComputedStyle, Direction, Display, ScrollbarGutter, Sides, Size};
+use boxproof_style::{
+    Align, BorderCollapse, BoxSizing, ComputedStyle, Direction, Display, ScrollbarGutter, Sides, Size,
+};
 
 use crate::context::Context;
 use crate::fragment::{Frame, NO_SIDES, Offset};
@@ -21,6 +23,21 @@ pub(crate) struct ContainingBlock<'t> {
     pub width: Real<'t>,
     /// `None` if it depends on the content.
     pub height: Option<Real<'t>>,
+}
+
+/// What is known of a box's height while its width is worked out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KnownHeight<'t> {
+    /// What its percentage heights refer to.
+    pub basis: Option<Real<'t>>,
+    /// The height of its border box, if its container has settled that.
+    pub imposed: Option<Real<'t>>,
+}
+
+impl<'t> From<Option<Real<'t>>> for KnownHeight<'t> {
+    fn from(basis: Option<Real<'t>>) -> Self {
+        KnownHeight { basis, imposed: None }
+    }
 }
 
 /// A box's margins and frame in a containing block.
@@ -115,6 +132,9 @@ impl<'t> Context<'t> {
         if style.border_collapse == BorderCollapse::Collapse {
             self.collapse_borders(id, &mut frame);
         }
+        if style.display == Display::TableCell && self.has_mirrored_borders(id) {
+            std::mem::swap(&mut frame.border.left, &mut frame.border.right);
+        }
         if style.scrollbar_gutter != ScrollbarGutter::Auto && node.is_scroll_container() {
             let both = style.scrollbar_gutter == ScrollbarGutter::StableBothEdges;
             frame.padding.left += if both || style.direction == Direction::Rtl { GUTTER } else { Real::ZERO };
@@ -140,9 +160,11 @@ impl<'t> Context<'t> {
     /// `height`, `min-height` and `max-height`. Keywords that depend on the content count as `auto`.
     pub fn heights(&self, id: BoxId, model: &BoxModel<'t>, basis: Option<Real<'t>>) -> Limits<'t> {
         let style = self.style(id);
+        let basis = if self.tree[id].is_replaced() { self.replaced_basis_in_cell(id).or(basis) } else { basis };
         let size = |size| self.height_value(id, size, model, basis);
         let min = size(&style.min_height).unwrap_or_else(|| model.frame.vertical());
-        Limits { preferred: size(&style.height), min, max: size(&style.max_height) }
+        let preferred = size(&style.height).or_else(|| self.yields_to_cell(id).then_some(min));
+        Limits { preferred, min, max: size(&style.max_height) }
     }
 
     /// One of a box's vertical sizes, or `flex-basis`, unless it depends on the content.
@@ -167,20 +189,26 @@ impl<'t> Context<'t> {
         id: BoxId,
         model: &BoxModel<'t>,
         room: Room<'t>,
-        height_basis: Option<Real<'t>>,
+        height: impl Into<KnownHeight<'t>>,
     ) -> Limits<'t> {
-        let style = self.style(id);
-        let size = |size| self.width_value(id, size, model, room, height_basis);
-        let mut min = match (&style.min_width, room) {
-            (Size::Length(length), Room::MinContent | Room::MaxContent) => {
-                outer(style, self.resolve(length, Real::ZERO), model.frame.horizontal())
-            }
-            (min, _) => size(min).unwrap_or_else(|| model.frame.horizontal()),
-        };
+        let (style, height) = (self.style(id), height.into());
+        let size = |size| self.width_value(id, size, model, room, height);
+        let mut min = self.least_width(id, model, room, height);
         if matches!(self.tree[id].contents, Contents::Table(_)) {
-            min = min.max(self.own_widths(id, model, room, height_basis).min);
+            min = min.max(self.own_widths(id, model, room, height).min);
         }
         Limits { preferred: size(&style.width), min, max: size(&style.max_width) }
+    }
+
+    /// What `min-width` alone comes to. Without a basis, percentages count as zero.
+    pub fn least_width(&self, id: BoxId, model: &BoxModel<'t>, room: Room<'t>, height: KnownHeight<'t>) -> Real<'t> {
+        let (style, frame) = (self.style(id), model.frame.horizontal());
+        match (&style.min_width, room) {
+            (Size::Length(length), Room::MinContent | Room::MaxContent) => {
+                outer(style, self.resolve(length, Real::ZERO), frame)
+            }
+            (min, _) => self.width_value(id, min, model, room, height).unwrap_or(frame),
+        }
     }
 
     /// One of a box's horizontal sizes, or `flex-basis`, unless it is `auto` or acts as such.
@@ -190,9 +218,9 @@ impl<'t> Context<'t> {
         size: &Size,
         model: &BoxModel<'t>,
         room: Room<'t>,
-        height_basis: Option<Real<'t>>,
+        height: impl Into<KnownHeight<'t>>,
     ) -> Option<Real<'t>> {
-        let content = || self.intrinsic_widths(id, model, height_basis);
+        let content = || self.own_widths(id, model, room, height.into());
         match (size, room) {
             (Size::Length(length), _) => {
                 Some(outer(self.style(id), self.definite(length, room.basis())?, model.frame.horizontal()))
@@ -206,19 +234,14 @@ impl<'t> Context<'t> {
     }
 
     /// The intrinsic widths that a box is itself sized by, which for a table are not those that it shows to others.
-    fn own_widths(
-        &self,
-        id: BoxId,
-        model: &BoxModel<'t>,
-        room: Room<'t>,
-        height_basis: Option<Real<'t>>,
-    ) -> Extent<'t> {
+    fn own_widths(&self, id: BoxId, model: &BoxModel<'t>, room: Room<'t>, height: KnownHeight<'t>) -> Extent<'t> {
         let node = &self.tree[id];
         match (&node.contents, room) {
             (Contents::Table(table), Room::Definite { .. }) if !node.is_absolute() && node.unsupported.is_none() => {
-                self.table_widths(id, table, crate::table::Purpose::Layout).plus(model.frame.horizontal())
+                let frame = model.frame.horizontal();
+                self.table_widths(id, table, frame, crate::table::Purpose::Layout).plus(frame)
             }
-            _ => self.intrinsic_widths(id, model, height_basis),
+            _ => self.intrinsic_widths(id, model, room, height),
         }
     }
 
@@ -246,7 +269,8 @@ impl<'t> Context<'t> {
         auto: AutoWidth,
     ) -> Real<'t> {
         let node = &self.tree[id];
-        let mut widths = self.widths(id, model, room, height_basis);
+        let known = KnownHeight { basis: height_basis, imposed: heights.definite() };
+        let mut widths = self.widths(id, model, room, known);
         if let Some(width) = widths.definite() {
             return width;
         }
@@ -266,11 +290,20 @@ impl<'t> Context<'t> {
         let shrinks = matches!(node.contents, Contents::Table(_) | Contents::Replaced(_))
             || matches!(node.role, Role::Button | Role::Legend)
             || self.block_justification(id).is_some();
+        if let Some(width) =
+            self.narrowed_image(id, model, &widths).filter(|_| auto != AutoWidth::Stretch && room.basis().is_some())
+        {
+            return width;
+        }
         widths.clamp(match (room, auto) {
             (Room::Definite { available, .. }, AutoWidth::Stretch) => available,
-            (Room::Definite { available, .. }, AutoWidth::Fill) if !shrinks => available,
+            (Room::Definite { available, .. }, AutoWidth::Fill)
+                if !shrinks || node.style.justify_self.keyword == Align::Stretch =>
+            {
+                available
+            }
             (Room::Definite { available, .. }, _) if self.has_only_a_ratio(id) => available,
-            _ => room.fit(self.own_widths(id, model, room, height_basis)),
+            _ => room.fit(self.own_widths(id, model, room, known)),
         })
     }
 

@@ -10,7 +10,7 @@ use crate::alignment::{Axis, self_alignment};
 use crate::context::Context;
 use crate::independent::{Height, Input};
 use crate::lengths::ratio;
-use crate::sizing::{AutoWidth, BoxModel, ContainingBlock, Limits, Room};
+use crate::sizing::{AutoWidth, BoxModel, ContainingBlock, KnownHeight, Limits, Room};
 use crate::tree::{BoxId, Contents};
 
 /// What a container's style says, for `flex` and for the older `-webkit-box` alike.
@@ -180,10 +180,11 @@ impl<'t> Context<'t> {
         if fills {
             heights.preferred = height.map(|height| height - model.vertical_margins());
         }
+        let outer = room;
         let content = move |room: Room<'t>| {
             let inside = || {
                 let inner = self.percentage_basis(id, heights.definite(), &model.frame, None);
-                room.fit(self.content_widths(id, inner).plus(model.frame.horizontal()))
+                room.fit(self.content_widths_in(id, outer, inner).plus(model.frame.horizontal()))
             };
             match (self.aspect_ratio(id, &model.frame), heights.definite()) {
                 (Some(ratio), Some(height)) if self.tree[id].is_replaced() || matches!(room, Room::MaxContent) => {
@@ -201,9 +202,10 @@ impl<'t> Context<'t> {
                 (None, _) => inside(),
             }
         };
-        let specified = self.width_value(id, basis, model, room, height);
+        let known = KnownHeight { basis: height, imposed: heights.definite() };
+        let specified = self.width_value(id, basis, model, room, known);
         MainSizes {
-            limits: self.widths(id, model, room, height),
+            limits: self.widths(id, model, room, known),
             specified,
             width: Real::ZERO,
             content: Box::new(content),
@@ -227,6 +229,7 @@ impl<'t> Context<'t> {
             if fills { AutoWidth::Stretch } else { AutoWidth::Fit },
         );
         let width = match self.aspect_ratio(id, &model.frame) {
+            _ if around.is_measuring => self.contribution(id, containing.height).max - model.horizontal_margins(),
             Some(_) if fills => {
                 let available = containing.width - model.horizontal_margins();
                 self.widths(id, model, Room::Definite { basis: containing.width, available }, containing.height)
@@ -235,7 +238,25 @@ impl<'t> Context<'t> {
             _ => width,
         };
         let content = move |room: Room<'t>| {
-            let inside = || self.layout(id, Input { containing, width, height: Height::Content }).height;
+            let inside = || {
+                // The content of a replaced box is as high as it would be without any `height` or limit on it.
+
+                let room = Room::Definite {
+                    basis: containing.width,
+                    available: containing.width - model.horizontal_margins(),
+                };
+                let is_free = self.tree[id].is_replaced()
+                    && !fills
+                    && !self.has_only_a_ratio(id)
+                    && self.style(id).width == Size::Auto;
+                let width = if is_free {
+                    self.widths(id, model, room, None)
+                        .clamp(self.content_widths(id, None).max + model.frame.horizontal())
+                } else {
+                    width
+                };
+                self.layout(id, Input { containing, width, height: Height::Content }).height
+            };
             match self.aspect_ratio(id, &model.frame).filter(|_| !self.tree[id].is_replaced()) {
                 Some(ratio) if matches!(room, Room::MaxContent) => ratio.height(width),
                 Some(ratio) => ratio.height(width).max(inside()),
@@ -248,7 +269,9 @@ impl<'t> Context<'t> {
         }
         MainSizes {
             limits,
-            specified: self.height_value(id, basis, model, containing.height),
+            specified: self
+                .height_value(id, basis, model, containing.height)
+                .map(|height| height + self.caption_height(id, width)),
             width,
             content: Box::new(content),
         }

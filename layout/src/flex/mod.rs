@@ -8,7 +8,7 @@ mod lengths;
 
 use std::ops::Range;
 
-use boxproof_solver::{Outcomes, Rational, Real};
+use boxproof_solver::{Outcomes, Rational, Real, Var};
 use boxproof_style::Align;
 use rustc_hash::FxHashMap;
 
@@ -20,8 +20,8 @@ use crate::fragment::{Child, Offset};
 use crate::independent::{Baselines, Container, Content, Height, Input, Laid};
 use crate::intrinsic::Extent;
 use crate::positioned::{Edge, StaticPosition};
-use crate::sizing::{ContainingBlock, Room};
-use crate::tree::BoxId;
+use crate::sizing::{AutoWidth, ContainingBlock, Limits, Room};
+use crate::tree::{BoxId, Contents};
 
 /// A flex container whose items have their main sizes.
 struct Flex<'a, 't> {
@@ -50,6 +50,35 @@ impl<'t> Context<'t> {
         children.iter().filter(|&&id| !self.tree[id].is_absolute()).map(|&id| self.flex_item(id, around)).collect()
     }
 
+    /// The flow of the flex container that a box is an item of.
+    fn flow_around(&self, id: BoxId) -> Option<Flow> {
+        let parent = &self.tree[self.tree[id].parent?];
+        (self.tree[id].is_item() && matches!(parent.contents, Contents::Flex(_))).then(|| Flow::of(&parent.style))
+    }
+
+    pub fn is_in_flex_column(&self, id: BoxId) -> bool {
+        self.flow_around(id).is_some_and(|flow| !flow.is_row())
+    }
+
+    /// Chromium lays an item of a wrapping column out at two widths, and keeps from the first the height of what is
+    /// stretched inside it, although percentage margins have changed.
+    fn stale_stretch(&self, id: BoxId, flow: &Flow, items: &[FlexItem<'t>]) -> Option<Var> {
+        let has_percent = |item: &FlexItem<'t>| {
+            item.stretches
+                && along(
+                    flow.cross,
+                    &self.style(item.id).margin.map(|margin| margin.as_ref().is_some_and(|it| it.has_percent())),
+                )
+                .contains(&true)
+        };
+        let is_stale = flow.is_row()
+            && self.flow_around(id).is_some_and(|outer| outer.wraps && !outer.is_row())
+            && items.iter().any(has_percent);
+        is_stale.then(|| {
+            self.doubt(&"percentage margins of a stretched item inside a wrapping column are not modelled".into())
+        })
+    }
+
     /// CSS Flexbox 1, section 9.9, as Chromium has it: an item that cannot flex towards its content keeps its base size.
     pub fn flex_widths(&self, id: BoxId, children: &[BoxId], height: Option<Real<'t>>) -> Extent<'t> {
         let flow = Flow::of(self.style(id));
@@ -58,8 +87,12 @@ impl<'t> Context<'t> {
         let [gap, line_gap] =
             flow.gaps(self.style(id)).map(|gap| gap.map_or(Real::ZERO, |gap| self.resolve(gap, Real::ZERO)));
         if !flow.is_row() {
-            let Some(room) = height.filter(|_| flow.wraps) else { return widest };
-            let containing = ContainingBlock { width: widest.max, height };
+            let model = self.box_model(id, Real::ZERO);
+            let limits = self.heights(id, &model, None);
+            let tallest = limits.max.map(|max| max.max(limits.min) - model.frame.vertical());
+            let Some(room) = height.or(tallest).filter(|_| flow.wraps) else { return widest };
+            let gap = flow.gaps(self.style(id))[0].map_or(gap, |gap| self.resolve(gap, height.unwrap_or_default()));
+            let containing = ContainingBlock { width: Real::ZERO, height };
             let items = self.flex_items(children, Surroundings { flow: &flow, containing, is_measuring: true });
             let line_width = |line: &Range<usize>| {
                 items[line.clone()]
@@ -81,14 +114,7 @@ impl<'t> Context<'t> {
                     (base.gt(wanted) & item.shrink.is_zero().into()) | (base.lt(wanted) & item.grow.is_zero().into());
                 (stuck & item.has_definite_base.into()).ite(item.hypothetical + item.margins, wanted) + gap
             };
-            let mut own = self.contribution(item.id, height);
-            if item.stretches
-                && height.is_some()
-                && !item.has_definite_base
-                && self.aspect_ratio(item.id, &item.model.frame).is_some()
-            {
-                own = Extent::fixed(item.hypothetical + item.margins);
-            }
+            let own = self.stretched_contribution(item.id, height, item.stretches && !flow.wraps);
             sum = Extent { min: (sum.min + settled(own.min)).compact(), max: (sum.max + settled(own.max)).compact() };
         }
         let min = if flow.wraps { widest.min } else { sum.min.non_negative() };
@@ -129,7 +155,7 @@ impl<'t> Context<'t> {
         let breadth =
             if flow.is_row() { container.height(natural_breadth) - frame.vertical() } else { containing.width };
         let lines = natural.map(|lines| flex.align_lines(lines.clone(), breadth));
-        let stretched = |(index, item): (usize, &FlexItem<'t>)| match item.stretches {
+        let stretched = |(index, item): (usize, &FlexItem<'t>)| match item.stretches || (flow.wraps && !flow.is_row()) {
             true => flex.lay_out(item, containing, sizes[index], Some(lines.merge(|lines| line_of(lines, index).size))),
             false => first[index],
         };
@@ -138,7 +164,7 @@ impl<'t> Context<'t> {
 
         let mut content = Content {
             height: if flow.is_row() { natural_breadth } else { natural_length },
-            doubt: wrappings.unknown(),
+            doubt: wrappings.unknown().or_else(|| self.stale_stretch(container.id, &flow, &items)),
             ..Content::default()
         };
         let mut next = 0;
@@ -182,7 +208,7 @@ impl<'t> Flex<'_, 't> {
         (0..self.items.len()).map(|index| sizes.merge(|all| all[index])).collect()
     }
 
-    /// Lays an item out at its main size, and stretched across a line if there is one.
+    /// Lays an item out at its main size, and in the breadth of its line once that is known.
     fn lay_out(
         &self,
         item: &FlexItem<'t>,
@@ -198,17 +224,20 @@ impl<'t> Flex<'_, 't> {
                 line.map(|line| cx.heights(item.id, model, containing.height).clamp(line - model.vertical_margins()));
             (size, stretched.map_or(Height::Styled, |height| Height::Imposed { height, definite: true }))
         } else {
-            let available = line.map(|line| line - model.horizontal_margins());
-            let widths = |available| {
-                cx.widths(item.id, model, Room::Definite { basis: containing.width, available }, containing.height)
+            let definite = containing.height.is_some() || item.has_definite_base;
+            let available = line.unwrap_or(containing.width) - model.horizontal_margins();
+            let room = Room::Definite { basis: containing.width, available };
+            let follows_size = cx.tree[item.id].width_follows_height()
+                && (definite || cx.aspect_ratio(item.id, &model.frame).is_some());
+            let width = if item.stretches && (line.is_some() || !self.flow.wraps) {
+                cx.widths(item.id, model, room, containing.height).clamp(available)
+            } else if follows_size || line.is_some() {
+                let heights = Limits { preferred: follows_size.then_some(size), min: Real::ZERO, max: None };
+                cx.width_in(item.id, model, room, &heights, containing.height, AutoWidth::Fit)
+            } else {
+                item.width
             };
-            let from_ratio = cx
-                .aspect_ratio(item.id, &model.frame)
-                .filter(|_| !item.stretches && cx.style(item.id).width == boxproof_style::Size::Auto);
-            let width = available
-                .or(from_ratio.map(|ratio| ratio.width(size)))
-                .map_or(item.width, |width| widths(width).clamp(width));
-            (width, Height::Imposed { height: size, definite: containing.height.is_some() || item.has_definite_base })
+            (width, Height::Imposed { height: size, definite })
         };
         cx.layout(item.id, Input { containing, width, height })
     }

@@ -1,14 +1,14 @@
 //! Keeps a box with a formatting context of its own clear of the floats around it (CSS 2.1, section 9.5).
 
-use boxproof_solver::{Cond, Outcomes, Path, Real};
+use boxproof_solver::{Outcomes, Real};
 
-use super::float::{Band, Floats, Obstacle};
+use super::float::{Band, Obstacle, Side};
 use crate::context::Context;
-use crate::fragment::Offset;
+
 use crate::independent::{Container, Height, Input};
 use crate::lengths::TOLERANCE;
 use crate::sizing::{AutoWidth, BoxModel};
-use crate::tree::{BoxId, Contents};
+use crate::tree::BoxId;
 
 /// Where the border box goes, from where the obstacles are seen, and how wide it is there.
 pub(super) struct Spot<'t> {
@@ -28,82 +28,49 @@ impl<'t> Context<'t> {
         obstacles: &[Obstacle<'t>],
     ) -> Outcomes<'t, Spot<'t>> {
         let (inner, parent) = (container.inner, container.id);
+        let start = Side::start_of(self.direction(parent));
         let lay_out = |width| self.layout(id, Input { containing: inner, width, height: Height::Styled });
-        let fit = |left: Real<'t>, right: Real<'t>| {
-            let room = inner.width - left - right;
+        // The border box between two edges that already allow for the margins.
+        let fit = |left: Real<'t>, right: Real<'t>, room: Real<'t>| {
             let width = self.used_width(id, model, inner, room, AutoWidth::Fill);
             let [before, after] = self.horizontal_margins(id, parent, model, room, width);
-            (left + before, width, after)
+            let x = if start == Side::Left { left } else { right - room + model.horizontal_margins() };
+            (x + before - model.margin.left, width, after)
         };
         self.terms.explore(|path| {
             let (mut y, mut height) = (Real::ZERO, Real::ZERO);
             loop {
-                let band = Band::at(path, obstacles, y, height);
-                // Beside a float, a margin counts from the container's edge and a negative one not at all.
-                let beside = |inset: Real<'t>, margin: Real<'t>| match band.ends {
-                    Some(_) => inset.max(margin) - margin,
-                    None => Real::ZERO,
-                };
-                let (x, width, after) =
-                    fit(beside(band.left, model.margin.left), beside(band.right, model.margin.right));
-                if let Some(next) = band.ends {
-                    let intrudes = |path: &mut Path<'t>, inset: Real<'t>, gap: Real<'t>| {
-                        !inset.is_zero() && path.lt(Real::ZERO, width) && path.lt(gap + TOLERANCE, inset)
-                    };
-                    let too_wide = path.lt((inner.width - band.left - band.right).non_negative() + TOLERANCE, width);
-                    if too_wide || intrudes(path, band.left, x) || intrudes(path, band.right, inner.width - x - width) {
-                        (y, height) = (next, Real::ZERO);
-                        continue;
+                let beside = Band::at(path, obstacles, y, height);
+                let band = beside.within(path, inner.width, start);
+                let (x, width, after) = match band.ends {
+                    None => fit(model.margin.left, inner.width - model.margin.right, inner.width),
+                    Some(next) => {
+                        // Beside a float, a margin counts from the container's edge and a negative one not at all.
+                        let end = inner.width - band.right;
+                        let left = band.left.max(model.margin.left.non_negative());
+                        let right = end.min(inner.width - model.margin.right.non_negative());
+                        let room = ((right - left).non_negative() + model.horizontal_margins()).non_negative();
+                        let (x, width, after) = fit(left, right, room);
+                        if path.lt(end - band.left + TOLERANCE, width)
+                            || (!band.left.is_zero() && path.lt(x + TOLERANCE, band.left))
+                            || (!band.right.is_zero() && path.lt(end + TOLERANCE, x + width))
+                            || beside.is_closed(path, obstacles, y, inner.width)
+                        {
+                            (y, height) = (next, Real::ZERO);
+                            continue;
+                        }
+                        (x, width, after)
                     }
-                }
+                };
                 if obstacles.is_empty() {
                     return Spot { x, y, width, margin_right: after };
                 }
                 let needed = lay_out(width).height;
-                if path.le(needed, height) || Band::at(path, obstacles, y, needed).has_insets_of(&band) {
+                if path.le(needed, height) || Band::at(path, obstacles, y, needed).has_insets_of(&beside) {
                     return Spot { x, y, width, margin_right: after };
                 }
                 height = needed;
             }
         })
-    }
-
-    /// Whether the floats that start a container push its first box down. That box's top margin then stays with it,
-    /// as under clearance, and does not move the floats.
-    pub(super) fn is_parted_by_floats(&self, id: BoxId, container: &Container<'t>, model: &BoxModel<'t>) -> Cond<'t> {
-        if model.margin.top.is_zero() {
-            return Cond::FALSE;
-        }
-        let children =
-            |id: BoxId| if let Contents::Blocks(children) = &self.tree[id].contents { &children[..] } else { &[] };
-        // Floats further out count too, through blocks that are as wide as what is around them.
-        let is_plain = |id: BoxId| {
-            let (node, own) = (&self.tree[id], self.box_model(id, container.inner.width));
-            !node.is_independent()
-                && node.style.width == boxproof_style::Size::Auto
-                && (own.horizontal_margins() + own.frame.horizontal()).is_zero()
-        };
-        let (mut first, mut before) = (id, Vec::new());
-        while let Some(parent) = self.tree[first].parent {
-            let earlier = children(parent).iter().copied().take_while(|&child| child != first);
-            if first != id && earlier.clone().any(|child| self.tree[child].is_in_flow()) {
-                break;
-            }
-            before.splice(0..0, earlier.filter(|&child| self.tree[child].is_floating()));
-            if !is_plain(parent) {
-                break;
-            }
-            first = parent;
-        }
-        if before.is_empty() {
-            return Cond::FALSE;
-        }
-        let (mut floats, origin, room) = (Floats::default(), Offset::default(), container.inner.width);
-        for child in before {
-            let float = self.prepare_float(child, container.inner);
-            floats.add(&float, origin, floats.place(&float, origin, room, Real::ZERO), Cond::TRUE);
-        }
-        let spots = self.avoid_floats(id, container, model, &floats.obstacles(origin, room));
-        self.merged(&spots, |spot| spot.y).gt(Real::ZERO)
     }
 }

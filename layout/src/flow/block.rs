@@ -13,6 +13,14 @@ use crate::positioned::{Edge, StaticPosition};
 use crate::sizing::{AutoWidth, BoxModel};
 use crate::tree::{BoxId, Contents, Role};
 
+/// A block that shares its parent's formatting context, before it has a height or a place.
+#[derive(Clone, Copy)]
+pub(crate) struct FlowBlock<'t> {
+    pub container: Container<'t>,
+    /// The used left and right margins.
+    pub margins: [Real<'t>; 2],
+}
+
 /// The state of one block container while its children are placed. Positions are from its content box.
 struct Stack<'a, 't> {
     cx: &'a Context<'t>,
@@ -53,6 +61,16 @@ impl<'t> Context<'t> {
             }
         }
         (Content { height: stack.edge, ..stack.content }, Tail { margins: stack.margins, sealed: stack.sealed })
+    }
+
+    pub(super) fn flow_block(&self, id: BoxId, parent: &Container<'t>) -> FlowBlock<'t> {
+        let model = self.flow_model(id, parent.inner.width);
+        let container =
+            Container { model, ..self.container(id, self.input(id, &model, parent.inner, AutoWidth::Fill)) };
+        FlowBlock {
+            margins: self.horizontal_margins(id, parent.id, &model, parent.inner.width, container.width),
+            container,
+        }
     }
 
     /// The used left and right margins of a block whose margin box has `room`.
@@ -115,15 +133,20 @@ impl<'t> Stack<'_, 't> {
         if cx.style(id).original_display.is_inline_level() {
             // It sits where an empty line would put it.
             let obstacles = self.floats.obstacles(self.origin + Offset { x: Real::ZERO, y }, width);
-            let bands = cx.terms.explore(|path| Band::at(path, &obstacles, Real::ZERO, Real::ZERO));
+            let bands = cx.terms.explore(|path| {
+                Band::at(path, &obstacles, Real::ZERO, Real::ZERO).within(
+                    path,
+                    width,
+                    Side::start_of(cx.direction(self.container.id)),
+                )
+            });
             let (left, right) = (bands.merge(|band| band.left), bands.merge(|band| band.right));
             x = left
                 + cx.line_alignment(self.container.id, cx.direction(self.container.id), true)
                     .0
                     .share(width - left - right);
-            if self.content.baselines.first.is_none() && start == Edge::Start {
-                x += cx.resolve(&cx.style(self.container.id).text_indent, width);
-            }
+            let indent = cx.resolve(&cx.style(self.container.id).text_indent, width);
+            x += if start == Edge::Start { indent } else { -indent };
             self.content.doubt = self.content.doubt.or(bands.unknown());
         }
         let origin = Offset { x, y } + self.container.model.frame.content_origin();
@@ -175,8 +198,10 @@ impl<'t> Stack<'_, 't> {
     /// A block that shares the formatting context: floats reach into it, and margins collapse with its children's.
     fn block(&mut self, id: BoxId) {
         let (cx, inner, clear) = (self.cx, self.container.inner, self.cx.style(id).clear);
-        let model = cx.flow_model(id, inner.width);
-        let child = cx.container(id, cx.input(id, &model, inner, AutoWidth::Fill));
+        let seen = cx.blocks_ahead.borrow_mut().remove(&(id, inner));
+        let FlowBlock { container: child, margins: [left, right] } =
+            seen.unwrap_or_else(|| cx.flow_block(id, self.container));
+        let model = child.model;
         self.floats.adjoining = self.floats.adjoining.map(|adjoining| adjoining & self.at_top);
         let mut ahead = Lookahead {
             floats: self.floats,
@@ -184,13 +209,18 @@ impl<'t> Stack<'_, 't> {
             before: self.margins,
             floor: self.floats.clearance(clear),
             adjoining: self.floats.adjoining,
+            passed: Vec::new(),
             margins: Margins::of(model.margin.top),
             open: Cond::TRUE,
         };
-        cx.look_into(&child, &mut ahead);
+        cx.look_into(&child, self.origin.x + left, &mut ahead);
         let (leading, through) = (ahead.margins, ahead.open);
-        let (y, has_clearance) = self.top(clear, leading);
-        let [left, right] = cx.horizontal_margins(id, self.container.id, &model, inner.width, child.width);
+        let (mut y, has_clearance) = self.top(clear, leading);
+        let outer_ceiling = self.floats.ceiling;
+        if let Some(ceiling) = outer_ceiling.filter(|_| !y.ge(Real::ZERO).is_true()) {
+            y = y.max(ceiling - self.origin.y);
+        }
+        self.floats.ceiling = self.floats.clearance(clear).into_iter().chain(outer_ceiling).reduce(Real::max);
 
         let inset = model.frame.content_origin();
         let mut origin = self.origin + Offset { x: left, y } + inset;
@@ -199,6 +229,7 @@ impl<'t> Stack<'_, 't> {
         }
         self.floats.adjoining = self.floats.adjoining.map(|adjoining| adjoining & !has_clearance);
         let (mut content, tail) = cx.layout_flow(&child, origin, self.floats, inset.y.le(Real::ZERO));
+        self.floats.ceiling = outer_ceiling;
         let closed = model.frame.total().bottom.gt(Real::ZERO) | tail.sealed;
         content.height = (content.height + closed.ite(tail.margins.collapsed(), Real::ZERO)).non_negative();
         let natural = cx.contained_height(id).unwrap_or(content.height);
@@ -210,7 +241,7 @@ impl<'t> Stack<'_, 't> {
         let trailing = tail.margins.when(escapes, Margins::default()).with(Margins::of(model.margin.bottom));
         let laid = cx.finish(&child, height, content);
         let margin = Sides { top: leading.collapsed(), right, bottom: trailing.collapsed(), left };
-        self.push(id, &laid, Offset { x: left, y }, margin);
+        self.push(id, &laid, Offset { x: left, y: y + through.ite(cx.shift_in_inlines(id), Real::ZERO) }, margin);
 
         if through.is_false() {
             return self.advance(y + laid.height, trailing);
@@ -234,12 +265,6 @@ impl<'t> Stack<'_, 't> {
         let (cx, inner) = (self.cx, self.container.inner);
         let model = cx.flow_model(id, inner.width);
         let (top, _) = self.top(cx.style(id).clear, Margins::of(model.margin.top));
-        let is_parted = if self.at_top.is_false() {
-            Cond::FALSE
-        } else {
-            self.at_top & cx.is_parted_by_floats(id, self.container, &model)
-        };
-        let top = is_parted.ite(top.max(model.margin.top), top);
         let obstacles = self.floats.obstacles(self.origin + Offset { x: Real::ZERO, y: top }, inner.width);
         let spots = cx.avoid_floats(id, self.container, &model, &obstacles);
         self.content.doubt = self.content.doubt.or(spots.unknown());

@@ -3,13 +3,16 @@
 //! Any set of adjoining margins comes down to two numbers, the greatest and the most negative. A box thus needs
 //! two for its top, two for its bottom and two for the margins before it, and a flag for whether they meet.
 
+use std::borrow::Cow;
+
 use boxproof_solver::{Cond, Real};
 use boxproof_style::{Clear, Display};
 
 use super::float::{Floats, Side};
-use crate::context::Context;
+use crate::context::{Context, cached};
+use crate::fragment::Offset;
 use crate::independent::Container;
-use crate::sizing::{AutoWidth, BoxModel};
+use crate::sizing::{BoxModel, ContainingBlock};
 use crate::tree::{BoxId, Contents, ItemKind, Role};
 
 /// A set of adjoining margins.
@@ -52,6 +55,8 @@ pub(super) struct Lookahead<'f, 't> {
     pub floor: Option<Real<'t>>,
     /// Whether a float on each side has come since the last edge, so that it moves with the margins.
     pub adjoining: [Cond<'t>; 2],
+    /// The floats that the look has passed, each with the left edge and the size of its containing block.
+    pub passed: Vec<(BoxId, Real<'t>, ContainingBlock<'t>)>,
     pub margins: Margins<'t>,
     /// Whether nothing has yet come between the margins.
     pub open: Cond<'t>,
@@ -62,25 +67,34 @@ impl<'t> Lookahead<'_, 't> {
         self.margins = self.margins.with(margins).when(self.open, self.margins);
     }
 
+    /// Where the block would start if the adjoining margins ended with these.
+    fn hypothetical(&self, margins: Margins<'t>) -> Real<'t> {
+        let flowing = self.edge + self.before.with(self.margins).with(margins).collapsed();
+        self.floor.map_or(flowing, |floor| floor.max(flowing))
+    }
+
     /// Whether a box whose top margin is `margins` would have clearance here.
     fn has_clearance(&self, clear: Clear, margins: Margins<'t>) -> Cond<'t> {
-        let below_earlier = self.floats.clearance(clear).map_or(Cond::FALSE, |clearance| {
-            let hypothetical = self.edge + self.before.with(self.margins).with(margins).collapsed();
-            self.floor.map_or(hypothetical, |floor| floor.max(hypothetical)).lt(clearance)
-        });
-        below_earlier | Cond::any(Side::cleared_by(clear).map(|side| self.adjoining[side as usize]))
+        let below_earlier =
+            self.floats.clearance(clear).map_or(Cond::FALSE, |clearance| self.hypothetical(margins).lt(clearance));
+        below_earlier | self.clears_adjoining(clear)
+    }
+
+    fn clears_adjoining(&self, clear: Clear) -> Cond<'t> {
+        Cond::any(Side::cleared_by(clear).map(|side| self.adjoining[side as usize]))
     }
 }
 
 impl<'t> Context<'t> {
     /// Adds the margins inside a block that adjoin its top. Afterwards `ahead.open` says whether they collapse
-    /// through it.
-    pub(super) fn look_into(&self, container: &Container<'t>, ahead: &mut Lookahead<'_, 't>) {
-        let node = &self.tree[container.id];
+    /// through it. Its border box starts at `x` in the formatting context.
+    pub(super) fn look_into(&self, container: &Container<'t>, x: Real<'t>, ahead: &mut Lookahead<'_, 't>) {
+        let (node, x) = (&self.tree[container.id], x + container.model.frame.content_origin().x);
         ahead.open &= container.model.frame.content_origin().y.le(Real::ZERO);
         let note_float = |ahead: &mut Lookahead<'_, 't>, id: BoxId| {
             let side = Side::of(self.style(id).float) as usize;
             ahead.adjoining[side] |= ahead.open;
+            ahead.passed.push((id, x, container.inner));
         };
         match &node.contents {
             Contents::Paragraph(paragraph) if !paragraph.has_content => {
@@ -94,7 +108,7 @@ impl<'t> Context<'t> {
                     } else if self.tree[child].is_floating() {
                         note_float(ahead, child);
                     } else if !self.tree[child].is_absolute() {
-                        self.look_at(child, container, ahead);
+                        self.look_at(child, container, x, ahead);
                     }
                 }
             }
@@ -105,23 +119,53 @@ impl<'t> Context<'t> {
         }
     }
 
-    fn look_at(&self, id: BoxId, parent: &Container<'t>, ahead: &mut Lookahead<'_, 't>) {
+    fn look_at(&self, id: BoxId, parent: &Container<'t>, x: Real<'t>, ahead: &mut Lookahead<'_, 't>) {
         let node = &self.tree[id];
-        let model = self.flow_model(id, parent.inner.width);
+        let block = (!node.is_independent())
+            .then(|| cached(&self.blocks_ahead, (id, parent.inner), || self.flow_block(id, parent)));
+        let model = block.map_or_else(|| self.flow_model(id, parent.inner.width), |block| block.container.model);
         let top = Margins::of(model.margin.top);
         if node.style.clear != Clear::None {
-            ahead.open &= !ahead.has_clearance(node.style.clear, top);
+            // Chromium clears a formatting context only after its margin has moved the blocks around it.
+            let clear = node.style.clear;
+            ahead.open &=
+                !if block.is_some() { ahead.has_clearance(clear, top) } else { ahead.clears_adjoining(clear) };
         }
-        if node.is_independent() {
-            ahead.open &= !self.is_parted_by_floats(id, parent, &model);
+        if block.is_none() && !model.margin.top.is_zero() && !ahead.open.is_false() {
+            let y = ahead.floats.clearance(node.style.clear).into_iter().fold(ahead.hypothetical(top), Real::max);
+            ahead.open &= !self.is_pushed_down(id, parent, &model, Offset { x, y }, ahead);
         }
         ahead.add(top);
-        if node.is_independent() || matches!(&node.contents, Contents::Paragraph(paragraph) if paragraph.has_content) {
-            ahead.open = Cond::FALSE;
-        } else if !ahead.open.is_false() {
-            self.look_into(&self.container(id, self.input(id, &model, parent.inner, AutoWidth::Fill)), ahead);
-            ahead.add(Margins::of(model.margin.bottom));
+        match block.filter(|_| !ahead.open.is_false()) {
+            Some(block) => {
+                self.look_into(&block.container, x + block.margins[0], ahead);
+                ahead.add(Margins::of(model.margin.bottom));
+            }
+            None => ahead.open = Cond::FALSE,
         }
+    }
+
+    /// Whether floats would push a formatting context down from `origin`, to where its top margin would also bring
+    /// those that the look has passed. The margin then counts for nothing, as under clearance.
+    fn is_pushed_down(
+        &self,
+        id: BoxId,
+        parent: &Container<'t>,
+        model: &BoxModel<'t>,
+        origin: Offset<'t>,
+        ahead: &Lookahead<'_, 't>,
+    ) -> Cond<'t> {
+        let mut obstacles = ahead.floats.obstacles(origin, parent.inner.width);
+        let mut placer = Cow::Borrowed(&ahead.floats.placer);
+        for &(float, x, containing) in &ahead.passed {
+            let (float, corner) = (self.prepare_float(float, containing), Offset { x, ..origin });
+            let at = placer.place(&float, corner, containing.width, Real::ZERO);
+            obstacles.push(placer.to_mut().add(&float, corner, at).seen_from(origin, parent.inner.width));
+        }
+        if obstacles.is_empty() {
+            return Cond::FALSE;
+        }
+        self.merged(&self.avoid_floats(id, parent, model, &obstacles), |spot| spot.y).gt(Real::ZERO)
     }
 
     /// The box model of a block in flow. In quirks mode, default margins vanish at the top of the body and at both

@@ -9,6 +9,7 @@ mod margins;
 
 use boxproof_solver::Cond;
 
+pub(crate) use self::block::FlowBlock;
 use self::float::Floats;
 use self::margins::Margins;
 use crate::context::Context;

@@ -54,14 +54,7 @@ impl<'t> Grid<'_, 't> {
 
     fn aligns_on_baseline(&self, item: usize) -> bool {
         let margin = &self.cx.style(self.items[item]).margin;
-        let style = self.cx.style(self.items[item]);
-        // An item whose height depends on its row cannot help to size that row.
-        let is_relative = [&style.height, &style.min_height, &style.max_height]
-            .into_iter()
-            .filter_map(|size| size.length())
-            .any(|length| length.has_percent());
         self.cx.grid_alignment(self.id, self.items[item])[1].keyword == Align::Baseline
-            && !is_relative
             && margin.top.is_some()
             && margin.bottom.is_some()
     }
@@ -72,8 +65,18 @@ impl<'t> Grid<'_, 't> {
         arrangement: &Arrangement<'t>,
         items: &[Option<(Laid<'t>, Real<'t>)>],
     ) -> Vec<Real<'t>> {
+        // Section 11.4: an item without a baseline, whose height depends on a row that depends on it, takes no part.
+        let is_cyclic = |index: usize| {
+            self.cx.tree[self.items[index]].has_relative_height()
+                && self.tracks(arrangement, Dimension::Rows, self.bases[1]).tracks
+                    [arrangement.tracks(index, Dimension::Rows)]
+                .iter()
+                .any(|row| row.is_intrinsic())
+        };
         let ascent = |(index, item): (usize, &Option<(Laid<'t>, Real<'t>)>)| {
-            let (laid, width) = item.filter(|_| self.aligns_on_baseline(index))?;
+            let (laid, width) = item.filter(|(laid, _)| {
+                self.aligns_on_baseline(index) && (laid.baselines.first.is_some() || !is_cyclic(index))
+            })?;
             let margin = self.cx.box_model(self.items[index], width).margin.top;
             Some((
                 arrangement.tracks(index, Dimension::Rows).start,
@@ -90,8 +93,7 @@ impl<'t> Grid<'_, 't> {
 
     pub(super) fn lay_out(&self, container: &Container<'t>, children: &[BoxId]) -> Content<'t> {
         let (cx, width, origin) = (self.cx, container.inner.width, container.model.frame.content_origin());
-        let columns = self.size_columns(width);
-        let (rows, height) = self.size_rows(container, &columns);
+        let (columns, rows, height) = self.size_tracks(container);
         let direction = cx.style(self.id).direction;
         let lay = |(index, &item): (usize, &BoxId)| {
             let (across, down) =

@@ -25,7 +25,7 @@ impl<'t> Context<'t> {
     }
 
     /// Whether an item fills its area across and down.
-    fn stretches(&self, container: BoxId, item: BoxId) -> [bool; 2] {
+    pub(super) fn stretches(&self, container: BoxId, item: BoxId) -> [bool; 2] {
         let (node, style) = (&self.tree[item], self.style(item));
         let [justify, align] = self.grid_alignment(container, item).map(|alignment| alignment.keyword);
         let is_image = matches!(node.contents, Contents::Replaced(Replaced::Image(..)));
@@ -57,10 +57,18 @@ impl<'t> Context<'t> {
         }
     }
 
-    pub(super) fn column_demand(&self, item: BoxId, tracks: Range<usize>, height: Option<Real<'t>>) -> Demand<'t> {
-        let (node, style, own) = (&self.tree[item], self.style(item), self.contribution(item, height));
+    /// The demand of an item in an area of the given height.
+    pub(super) fn column_demand(
+        &self,
+        container: BoxId,
+        item: BoxId,
+        tracks: Range<usize>,
+        height: Option<Real<'t>>,
+    ) -> Demand<'t> {
+        let (node, style) = (&self.tree[item], self.style(item));
+        let own = self.stretched_contribution(item, height, self.stretches(container, item)[1]);
         let model = self.box_model(item, Real::ZERO);
-        let least = || self.widths(item, &model, Room::MinContent, height).min + model.horizontal_margins();
+        let least = || self.least_width(item, &model, Room::MinContent, height.into()) + model.horizontal_margins();
         Demand {
             tracks,
             min_content: own.min,

@@ -72,6 +72,12 @@ pub(super) enum Space<'t> {
     MaxContent,
 }
 
+impl<'t> Space<'t> {
+    pub fn definite(self) -> Option<Real<'t>> {
+        if let Space::Definite(size) = self { Some(size) } else { None }
+    }
+}
+
 /// The steps in which items enlarge intrinsic tracks (section 12.5).
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
@@ -246,7 +252,7 @@ impl<'t> Tracks<'_, 't> {
                 affected.iter().any(|&index| self.tracks[index].flex().is_some_and(Rational::is_positive));
             let weight = |track: &Track<'t>| track.flex().filter(|_| is_weighted).cloned().unwrap_or(Rational::ONE);
             let fit = |track: &Track<'t>, from: Real<'t>| match track.max {
-                Bound::FitContent(limit) if step == Step::MaxContentMaximums => Some((limit - from).non_negative()),
+                Bound::FitContent(limit) if of_limits => Some((limit - from).non_negative()),
                 _ => None,
             };
             let room = |&index: &usize| {

@@ -8,6 +8,7 @@ use boxproof_solver::Real;
 use boxproof_style::{BorderCollapse, BorderStyle, Direction, Display, Sides};
 use rustc_hash::FxHashMap;
 
+use super::columns::within;
 use crate::context::{Context, cached};
 use crate::fragment::{Frame, NO_SIDES};
 use crate::tree::{BoxId, Contents, Table};
@@ -38,8 +39,8 @@ impl<'t> Context<'t> {
     }
 
     fn collapsed_borders(&self, id: BoxId, table: &Table) -> CollapsedBorders<'t> {
-        let (all_rows, all_columns) =
-            (0..table.rows.len(), 0..if table.cells.is_empty() { 0 } else { table.column_count });
+        let count = self.declared_columns(id, table).len();
+        let (all_rows, all_columns) = (0..table.rows.len(), 0..count);
         let is_ltr = self.style(id).direction == Direction::Ltr;
         let sides = |rows: &Range<usize>, columns: &Range<usize>| {
             let (left, right) = if is_ltr { (columns.start, columns.end) } else { (columns.end, columns.start) };
@@ -50,7 +51,7 @@ impl<'t> Context<'t> {
                 (1, left, rows.clone()),
             ]
         };
-        let cells = || table.cells.iter().map(|cell| (cell.id, cell.rows.clone(), cell.columns.clone()));
+        let cells = || table.cells.iter().map(|cell| (cell.id, cell.rows.clone(), within(&cell.columns, count)));
         let whole = || [(id, all_rows.clone(), all_columns.clone())];
         let rows = table
             .rows
@@ -62,13 +63,35 @@ impl<'t> Context<'t> {
         let boxes = cells()
             .chain(rows.map(|(id, rows)| (id, rows, all_columns.clone())))
             .chain(
-                columns.chain(table.column_groups.iter().cloned()).map(|(id, columns)| (id, all_rows.clone(), columns)),
+                columns
+                    .chain(table.column_groups.iter().cloned())
+                    .map(|(id, columns)| (id, all_rows.clone(), within(&columns, count))),
             )
             .chain(whole());
 
         let mut lines: [GridLines<'t>; 2] = Default::default();
+        // How many vertical lines Chromium stores for each row: as far as some border or spanning cell reaches.
+        let mut stored = 0;
         for (id, rows, columns) in boxes.filter(|(_, rows, columns)| !rows.is_empty() && !columns.is_empty()) {
             let style = self.style(id);
+            let spans = style.display == Display::TableCell && rows.len() * columns.len() > 1;
+            let [top, right, bottom, left] = style.border_style.each().map(|kind| *kind != BorderStyle::None);
+            if spans || top || bottom || (if is_ltr { right } else { left }) {
+                stored = stored.max(columns.end + 1);
+            } else if left || right {
+                stored = stored.max(columns.start + 2);
+            }
+            // No later border runs through a cell.
+            for (row, column) in
+                rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column))).take_while(|_| spans)
+            {
+                if row > rows.start {
+                    lines[0].entry((row, column)).or_insert(None);
+                }
+                if column > columns.start {
+                    lines[1].entry((column, row)).or_insert(None);
+                }
+            }
             let borders = style.border_style.each().into_iter().zip(style.border_width.each());
             for ((kind, width), (axis, line, along)) in borders.zip(sides(&rows, &columns)) {
                 let own = (*kind != BorderStyle::Hidden).then(|| self.border(width));
@@ -78,10 +101,18 @@ impl<'t> Context<'t> {
                 }
             }
         }
-        let half_widest = |(axis, line, along): (usize, usize, Range<usize>)| {
-            along.filter_map(|place| *lines[axis].get(&(line, place))?).fold(Real::ZERO, Real::max).half()
+        // Reading past the stored lines of a row, Chromium comes to those of the next.
+        let piece = |axis: usize, line: usize, place: usize| match axis {
+            0 => *lines[0].get(&(line, place))?,
+            _ => *lines[1].get(&(line % stored, place + line / stored))?,
         };
-        let used = |(id, rows, columns)| {
+        let half_widest = |(axis, line, along): (usize, usize, Range<usize>)| {
+            along.filter_map(|place| piece(axis, line, place)).fold(Real::ZERO, Real::max).half()
+        };
+        let used = |(id, rows, columns): (BoxId, Range<usize>, Range<usize>)| {
+            if columns.start >= stored {
+                return (id, NO_SIDES);
+            }
             let [top, right, bottom, left] = sides(&rows, &columns).map(half_widest);
             (id, Sides { top, right, bottom, left })
         };

@@ -1,5 +1,6 @@
 //! What each column of a table asks for (CSS Tables 3, section 3.8), and so the table's intrinsic widths.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use boxproof_solver::{Rational, Real};
@@ -47,6 +48,11 @@ impl<'t> Column<'t> {
     }
 }
 
+/// The part of a span that lies in a table with so many columns.
+pub(super) fn within(span: &Range<usize>, count: usize) -> Range<usize> {
+    span.start.min(count)..span.end.min(count)
+}
+
 /// What a table's intrinsic widths are wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -66,12 +72,12 @@ pub(crate) struct TableMeasures<'t> {
 }
 
 impl<'t> Context<'t> {
-    /// The intrinsic widths of a table's content box.
-    pub fn table_widths(&self, id: BoxId, table: &Table, purpose: Purpose) -> Extent<'t> {
+    /// The intrinsic widths of a table's content box, inside a frame of the given width.
+    pub fn table_widths(&self, id: BoxId, table: &Table, frame: Real<'t>, purpose: Purpose) -> Extent<'t> {
         let measures = self.table_measures(id, table);
         let columns = &measures.columns;
-        let least =
-            |column: &Column<'t>| if measures.is_fixed && column.is_constrained { column.max } else { column.min };
+        let is_rigid = |column: &Column<'t>| measures.is_fixed && column.is_constrained && column.percent.is_none();
+        let least = |column: &Column<'t>| if is_rigid(column) { column.max } else { column.min };
         let mut grid =
             Extent { min: columns.iter().map(least).sum(), max: columns.iter().map(|column| column.max).sum() };
         // Inside a box that is itself sized by its content's demands, percentages do not widen a table.
@@ -81,12 +87,12 @@ impl<'t> Context<'t> {
             columns.iter().filter_map(|column| column.percent.as_ref()).fold(Rational::ZERO, |sum, own| sum + own);
         if percent.is_positive()
             && self.style(id).width != Size::MaxContent
-            && (purpose == Purpose::Layout || !self.tree.ancestors(id).any(is_sized_by_content))
+            && (purpose == Purpose::Layout || !self.tree.containers(id).any(is_sized_by_content))
         {
             let mut rest = Real::ZERO;
             for column in columns {
                 match column.percent.as_ref().filter(|percent| percent.is_positive()) {
-                    Some(percent) => grid.max = grid.max.max(column.max * percent.recip()),
+                    Some(percent) => grid.max = grid.max.max((column.max - column.percent_extra) * percent.recip()),
                     None => rest += column.max,
                 }
             }
@@ -97,13 +103,14 @@ impl<'t> Context<'t> {
                 rest.gt(Real::ZERO).ite(WIDEST_TABLE, rest)
             });
         }
-        if measures.is_fixed && self.style(id).width.length().is_some_and(Length::has_percent) {
-            grid.max = WIDEST_TABLE;
-        }
-        // A table without columns asks for the spacing around them, and then does not use it.
-        let is_bare = purpose == Purpose::Contribution && columns.iter().all(|column| !column.is_used);
+        // A table without columns asks for the spacing around them, and uses it only if it has a width.
+        let is_sized = [&self.style(id).width, &self.style(id).min_width] != [&Size::Auto; 2];
+        let is_bare = columns.is_empty() && (purpose == Purpose::Contribution || is_sized);
         let gaps = if is_bare { measures.spacing.x + measures.spacing.x } else { measures.gaps };
-        let frame = self.frame(id, Real::ZERO).horizontal();
+
+        if measures.is_fixed && self.style(id).width.length().is_some_and(Length::has_percent) {
+            grid.max = WIDEST_TABLE - frame - gaps;
+        }
         let captions =
             table.captions.iter().map(|&caption| Extent::fixed(self.contribution(caption, None).min - frame));
         captions.fold(Extent { min: grid.min, max: grid.max.max(grid.min) }.plus(gaps), Extent::union)
@@ -113,10 +120,35 @@ impl<'t> Context<'t> {
         cached(&self.tables, id, || Rc::new(self.measure_table(id, table)))
     }
 
-    fn measure_table(&self, id: BoxId, table: &Table) -> TableMeasures<'t> {
+    fn has_fixed_layout(&self, id: BoxId) -> bool {
         let style = self.style(id);
-        let is_fixed =
-            style.table_layout == TableLayout::Fixed && !matches!(style.width, Size::Auto | Size::MaxContent);
+        style.table_layout == TableLayout::Fixed && !matches!(style.width, Size::Auto | Size::MaxContent)
+    }
+
+    /// A table's columns before cells ask for anything. Automatic layout drops those at the end that have no width
+    /// and in which no cell starts.
+    pub(super) fn declared_columns(&self, id: BoxId, table: &Table) -> Vec<Column<'t>> {
+        let is_fixed = self.has_fixed_layout(id);
+        let mut columns = vec![Column { is_used: is_fixed, ..Column::default() }; table.column_count];
+        // In fixed layout, a group's width does not pass to its columns.
+        let has_columns = |group: &Range<usize>| table.columns.iter().any(|(_, span)| span.start == group.start);
+        let groups = table.column_groups.iter().filter(|(_, span)| !(is_fixed && has_columns(span)));
+        for (id, span) in groups.chain(&table.columns) {
+            let mut own = self.specified_width(*id, Real::ZERO);
+            own.max = own.max.max(own.min);
+            own.percent.take_if(|percent| percent.is_zero());
+            if own.is_constrained || own.percent.is_some() {
+                let is_used = is_fixed || own.percent.is_some() || !own.max.is_zero();
+                columns[span.clone()].fill(Column { is_used, ..own });
+            }
+        }
+        table.cells.iter().for_each(|cell| columns[cell.columns.start].is_used = true);
+        columns.truncate(columns.iter().rposition(|column| column.is_used).map_or(0, |last| last + 1));
+        columns
+    }
+
+    fn measure_table(&self, id: BoxId, table: &Table) -> TableMeasures<'t> {
+        let (style, is_fixed) = (self.style(id), self.has_fixed_layout(id));
         let spacing = |length| match style.border_collapse {
             BorderCollapse::Separate => self.floor(self.resolve(length, Real::ZERO)),
             BorderCollapse::Collapse => Real::ZERO,
@@ -124,24 +156,11 @@ impl<'t> Context<'t> {
         let spacing =
             crate::fragment::Offset { x: spacing(&style.border_spacing_x), y: spacing(&style.border_spacing_y) };
         let weights = if self.tree[id].follows_window { Weights::Varying } else { Weights::Fixed };
-        let mut columns = vec![Column { is_used: is_fixed, ..Column::default() }; table.column_count];
-        // In fixed layout, a group's width does not pass to its columns.
-        let has_columns =
-            |group: &std::ops::Range<usize>| table.columns.iter().any(|(_, span)| span.start == group.start);
-        let groups = table.column_groups.iter().filter(|(_, span)| !(is_fixed && has_columns(span)));
-        for (id, span) in groups.chain(&table.columns) {
-            let own = self.specified_width(*id, Real::ZERO);
-            if own.is_constrained || own.percent.is_some() {
-                let is_used = is_fixed || own.percent.as_ref().is_some_and(Rational::is_positive) || !own.max.is_zero();
-                columns[span.clone()].fill(Column { is_used, ..own });
-            }
-        }
-
+        let mut columns = self.declared_columns(id, table);
         let mut from_cells: Vec<Option<Column<'t>>> = vec![None; columns.len()];
         let mut spanning = Vec::new();
         for cell in table.cells.iter().filter(|cell| !is_fixed || cell.rows.start == 0) {
             let own = self.cell_demands(cell.id, is_fixed);
-            columns[cell.columns.start].is_used = true;
             match &mut from_cells[cell.columns.start] {
                 _ if cell.columns.len() > 1 => spanning.push((cell, own)),
                 Some(others) => others.encompass(&own),
@@ -149,7 +168,7 @@ impl<'t> Context<'t> {
             }
         }
         for (column, cells) in columns.iter_mut().zip(from_cells) {
-            if let Some(cells) = cells.filter(|_| !is_fixed || !(column.is_constrained || column.percent.is_some())) {
+            if let Some(cells) = cells.filter(|_| !(is_fixed && column.is_constrained)) {
                 column.encompass(&cells);
             }
         }
@@ -159,9 +178,10 @@ impl<'t> Context<'t> {
         spanning.sort_by_key(|(cell, _)| (cell.columns.len(), cell.columns.start));
         spanning.iter().for_each(|(cell, own)| self.spread(&mut measures, cell, own));
 
-        let mut left = Rational::ONE;
-        for percent in measures.columns.iter_mut().filter_map(|column| column.percent.as_mut()).filter(|_| !is_fixed) {
-            *percent = percent.clone().min(left.clone());
+        let percents = measures.columns.iter().filter_map(|column| column.percent.as_ref());
+        let (mut left, total) = (Rational::ONE, percents.fold(Rational::ZERO, |sum, own| sum + own).max(Rational::ONE));
+        for percent in measures.columns.iter_mut().filter_map(|column| column.percent.as_mut()) {
+            *percent = if is_fixed { &*percent / &total } else { percent.clone().min(left.clone()) };
             left -= &*percent;
         }
         measures
@@ -180,7 +200,7 @@ impl<'t> Context<'t> {
         let (width, min) = (outer(&style.width), outer(&style.min_width).unwrap_or_default());
         Column {
             min,
-            max: width.unwrap_or_default().max(min),
+            max: width.unwrap_or_default(),
             percent: percent(&style.width).map(|own| percent(&style.max_width).into_iter().fold(own, Rational::min)),
             percent_extra: Real::ZERO,
             is_constrained: width.is_some(),
@@ -194,11 +214,14 @@ impl<'t> Context<'t> {
         let mut own = self.specified_width(id, frame);
         let content = self.content_widths(id, None).plus(frame);
         let limit = self.width_value(id, &style.max_width, &model, Room::MaxContent, None);
-        let limited = |width: Real<'t>| limit.map_or(width, |limit| width.min(limit)).max(own.min);
+        let limited = |width: Real<'t>| limit.map_or(width, |limit| width.min(limit.max(own.min)));
         // The Quirks Mode standard, section 3.9: a cell that does not wrap keeps its specified width.
         let is_rigid = self.in_quirks_mode() && own.is_constrained && style.text_wrap_mode == TextWrapMode::Nowrap;
-        let min =
-            if is_fixed { Real::ZERO } else { limited(if is_rigid { content.min.max(own.max) } else { content.min }) };
+        let min = if is_fixed {
+            Real::ZERO
+        } else {
+            limited(if is_rigid { content.min.max(own.max) } else { content.min }).max(own.min)
+        };
         own.max = limited(if own.is_constrained { own.max } else { content.max }).max(min);
         own.min = min;
         if is_fixed && style.box_sizing == BoxSizing::ContentBox {
@@ -209,7 +232,8 @@ impl<'t> Context<'t> {
 
     /// Spreads the demands of a cell over the columns that it spans.
     fn spread(&self, measures: &mut TableMeasures<'t>, cell: &TableCell, own: &Column<'t>) {
-        let indices: Vec<_> = cell.columns.clone().filter(|&index| measures.columns[index].is_used).collect();
+        let indices: Vec<_> =
+            within(&cell.columns, measures.columns.len()).filter(|&index| measures.columns[index].is_used).collect();
         let mut columns: Vec<_> = indices.iter().map(|&index| measures.columns[index].clone()).collect();
         let inner = measures.spacing.x * Rational::from(indices.len() as i64 - 1);
         let (min, max) = ((own.min - inner).non_negative(), (own.max - inner).non_negative());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use boxproof_style::{
-    ComputedStyle, ContentVisibility, Display, Document, Element, Length, NodeId, Overflow, Pseudo, Size, Styles,
+    ComputedStyle, ContentVisibility, Display, Document, Element, Length, NodeId, Overflow, Pseudo, Styles,
 };
 
 use super::counters::Counters;
@@ -47,7 +47,15 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
         _ => None,
     };
     let container_queries = document.queries().iter().enumerate().filter_map(asked).collect();
-    BoxTree { container_queries, nodes, root, styles, direction, quirks_mode: document.dom.quirks_mode }
+    BoxTree {
+        container_queries,
+        nodes,
+        root,
+        styles,
+        direction,
+        is_unsettled: false,
+        quirks_mode: document.dom.quirks_mode,
+    }
 }
 
 impl Builder<'_> {
@@ -81,6 +89,9 @@ impl Builder<'_> {
             contents,
             marker: None,
             splits: Vec::new(),
+            split_fonts: Vec::new(),
+            is_culled: false,
+            holds_width_from_height: false,
             role: Role::Plain,
             is_item: false,
             follows_window,
@@ -111,7 +122,10 @@ impl Builder<'_> {
             self.node_mut(child).parent = Some(parent);
             self.node_mut(parent).follows_window |= self.node(child).follows_window;
             self.node_mut(parent).holds_sticky |= self.node(child).holds_sticky;
-            self.node_mut(parent).needs_height_basis |= uses_height_basis(self.node(child));
+            let is_relative = uses_height_basis(self.node(child));
+            self.node_mut(parent).needs_height_basis |= is_relative;
+            let takes_height = is_relative || self.node(parent).style.display.is_flex_or_grid();
+            self.node_mut(parent).holds_width_from_height |= takes_height && self.node(child).width_follows_height();
         }
     }
 
@@ -262,8 +276,7 @@ impl Builder<'_> {
 /// Whether a box, or one inside an inline box, has a vertical percentage.
 fn uses_height_basis(node: &BoxNode) -> bool {
     let style = &node.style;
-    let is_relative = |size: &Size| *size == Size::Stretch || size.length().is_some_and(Length::has_percent);
-    [&style.height, &style.min_height, &style.max_height].into_iter().any(is_relative)
+    node.has_relative_height()
         || [&style.inset.top, &style.inset.bottom].into_iter().flatten().any(Length::has_percent)
         || (node.is_inline_box() && node.needs_height_basis)
 }

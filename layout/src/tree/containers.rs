@@ -1,6 +1,6 @@
 //! Arranges the children of a box as its formatting context needs them, adding anonymous boxes (CSS 2.1, 9.2).
 
-use boxproof_style::{Display, Overflow, WhiteSpaceCollapse};
+use boxproof_style::{Display, Overflow, VerticalAlign, WhiteSpaceCollapse};
 
 use super::build::Builder;
 use super::paragraph::{Paragraph, Token};
@@ -28,7 +28,9 @@ impl Builder<'_> {
                 self.block_container(id, &children)
             }
         };
+        let is_culled = matches!(&contents, Contents::Inline(children) if self.is_culled(id, children));
         let node = self.node_mut(id);
+        node.is_culled = is_culled;
         let (x, y) = (node.style.overflow_x, node.style.overflow_y);
         let clip_only = |overflow| if overflow == Overflow::Hidden { Overflow::Clip } else { Overflow::Visible };
         node.overflow = match contents {
@@ -141,6 +143,11 @@ impl Builder<'_> {
             if blocks.last().is_none_or(|&last| self.node(last).splits != open) {
                 let wrapper = self.anonymous(id, Display::Block, block);
                 self.node_mut(wrapper).splits = open.clone();
+                if open.iter().any(|&inline| self.node(inline).style.vertical_align != VerticalAlign::Baseline) {
+                    let fonts =
+                        std::iter::once(&wrapper).chain(&open).map(|&id| self.document.font(&self.node(id).style));
+                    self.node_mut(wrapper).split_fonts = fonts.collect();
+                }
                 self.node_mut(wrapper).unsupported =
                     open.iter().find_map(|&inline| self.node(inline).unsupported.clone());
                 blocks.push(wrapper);

@@ -6,6 +6,7 @@ mod build;
 mod containers;
 mod controls;
 mod counters;
+mod culling;
 mod first_line;
 mod generated;
 mod paragraph;
@@ -14,7 +15,10 @@ mod table;
 
 use std::sync::Arc;
 
-use boxproof_style::{ComputedStyle, Display, Document, Float, NodeId, Overflow, Pseudo, QuirksMode, Styles};
+use boxproof_style::{
+    ComputedStyle, Display, Document, FlexDirection, FlexWrap, Float, Length, NodeId, Overflow, Pseudo, QuirksMode,
+    Size, Styles,
+};
 
 pub(crate) use controls::Control;
 pub(crate) use paragraph::{Break, BreakKind, Class, Item, ItemKind, Paragraph};
@@ -87,12 +91,18 @@ pub struct BoxNode {
     pub(crate) marker: Option<BoxId>,
     /// For the anonymous block around blocks inside inline boxes: those inline boxes, outermost first.
     pub(crate) splits: Vec<BoxId>,
+    /// Its font and theirs, if one of them has a `vertical-align`.
+    pub(crate) split_fonts: Vec<boxproof_text::Font>,
+    /// Whether it is an inline box for which Chromium makes no fragments, so that it is as large as what is in it.
+    pub(crate) is_culled: bool,
     pub(crate) role: Role,
     is_item: bool,
     /// Whether a length in it or in a descendant ties its intrinsic widths to the window.
     pub(crate) follows_window: bool,
     /// Whether what is in it depends on its height being definite.
     pub(crate) needs_height_basis: bool,
+    /// Whether the width of something in it follows its height.
+    holds_width_from_height: bool,
     /// Whether it is sticky, or something in it is.
     pub(crate) holds_sticky: bool,
     /// Why the box cannot be trusted, if layout does not model something about it.
@@ -168,6 +178,23 @@ impl BoxNode {
             && (self.style.column_count.is_some() || self.style.column_width.is_some())
     }
 
+    /// Whether it has a vertical size that refers to its containing block.
+    pub(crate) fn has_relative_height(&self) -> bool {
+        let is_relative = |size: &Size| *size == Size::Stretch || size.length().is_some_and(Length::has_percent);
+        [&self.style.height, &self.style.min_height, &self.style.max_height].into_iter().any(is_relative)
+    }
+
+    /// Whether its intrinsic widths may depend on its height.
+    pub(crate) fn width_follows_height(&self) -> bool {
+        let wraps_columns = matches!(self.contents, Contents::Flex(_))
+            && self.style.flex_wrap != FlexWrap::Nowrap
+            && matches!(self.style.flex_direction, FlexDirection::Column | FlexDirection::ColumnReverse);
+        self.holds_width_from_height
+            || wraps_columns
+            || matches!(self.contents, Contents::Replaced(Replaced::Image(..)))
+            || self.style.aspect_ratio.ratio.is_some()
+    }
+
     /// Whether it is a scroll container.
     pub fn is_scroll_container(&self) -> bool {
         self.overflow.0.is_scrollable() || self.overflow.1.is_scrollable()
@@ -200,6 +227,8 @@ pub struct BoxTree {
     /// The direction of the window, which is the side that it scrolls towards.
     pub direction: boxproof_style::Direction,
     pub(crate) quirks_mode: QuirksMode,
+    /// Whether its container queries contradict themselves.
+    pub(crate) is_unsettled: bool,
     /// The container queries among those of the document, each with its index there.
     pub(crate) container_queries: Vec<(usize, NodeId, Arc<boxproof_style::SizeCondition>)>,
 }
@@ -223,6 +252,16 @@ impl BoxTree {
     /// The box and the boxes around it, innermost first.
     pub fn ancestors(&self, id: BoxId) -> impl Iterator<Item = BoxId> {
         std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    /// The boxes around a box, but for those that an absolutely positioned box escapes from.
+    pub(crate) fn containers(&self, id: BoxId) -> impl Iterator<Item = BoxId> {
+        let outer = move |&id: &BoxId| {
+            let contains =
+                |&outer: &BoxId| !self[id].is_absolute() || self[outer].style.contains(self[id].style.position);
+            self.ancestors(id).skip(1).find(contains)
+        };
+        std::iter::successors(outer(&id), outer)
     }
 
     pub(crate) fn root(&self) -> Option<BoxId> {

@@ -3,16 +3,22 @@
 pub(crate) mod proof;
 mod zone;
 
+use std::cell::Cell;
+
 use boxproof_solver::{Cond, Path, Real};
 use boxproof_style::{Clear, Sides};
 
 pub(crate) use self::zone::Side;
-use self::zone::{Corner, ExclusionZone, Request};
+use self::zone::{Corner, ExclusionZone, Request, Spot};
 use crate::context::Context;
 use crate::fragment::Offset;
 use crate::independent::Laid;
+use crate::lengths::TOLERANCE;
 use crate::sizing::{AutoWidth, ContainingBlock};
 use crate::tree::BoxId;
+
+/// An inset that reaches into no container.
+const OUT_OF_THE_WAY: Real<'static> = Real::whole(-(1 << 24));
 
 /// A float that has been laid out. Its size does not depend on where it goes.
 #[derive(Clone, Copy)]
@@ -20,6 +26,8 @@ pub(crate) struct PreparedFloat<'t> {
     pub laid: Laid<'t>,
     pub margin: Sides<Real<'t>>,
     pub side: Side,
+    /// The side at which the lines of its container begin.
+    start: Side,
     clear: Clear,
     /// Of the margin box.
     pub width: Real<'t>,
@@ -35,13 +43,9 @@ impl<'t> PreparedFloat<'t> {
     /// The float as content sees it, when its margin box is `at` in a container of the given width.
     pub fn obstacle(&self, at: Offset<'t>, room: Real<'t>) -> Obstacle<'t> {
         let inset = if self.side == Side::Left { at.x + self.width } else { room - at.x };
-        // A float without width is in the way of nothing but other floats and clearance.
-        Obstacle {
-            side: self.side,
-            top: at.y,
-            bottom: at.y + self.width.gt(Real::ZERO).ite(self.height, Real::ZERO),
-            inset,
-        }
+        // A float without width is in the way of nothing but clearance.
+        let inset = self.width.gt(Real::ZERO).ite(inset, OUT_OF_THE_WAY);
+        Obstacle { side: self.side, top: at.y, bottom: at.y + self.height, inset }
     }
 }
 
@@ -51,7 +55,17 @@ impl<'t> Context<'t> {
         let laid = self.layout(id, self.input(id, &model, containing, AutoWidth::Fit));
         let (width, height) =
             (laid.width + model.horizontal_margins(), (laid.height + model.vertical_margins()).non_negative());
-        PreparedFloat { laid, margin: model.margin, side: Side::of(style.float), clear: style.clear, width, height }
+        let container = self.tree.ancestors(id).skip(1).find(|&outer| !self.tree[outer].is_inline_box());
+        let start = Side::start_of(self.direction(container.unwrap_or(BoxId::WINDOW)));
+        PreparedFloat {
+            laid,
+            margin: model.margin,
+            side: Side::of(style.float),
+            start,
+            clear: style.clear,
+            width,
+            height,
+        }
     }
 }
 
@@ -63,6 +77,14 @@ pub(crate) struct Obstacle<'t> {
     pub bottom: Real<'t>,
     /// How far it reaches into the container from its side.
     pub inset: Real<'t>,
+}
+
+impl<'t> Obstacle<'t> {
+    /// A float of the formatting context as seen from `origin` in a container of width `room`.
+    pub fn seen_from(&self, origin: Offset<'t>, room: Real<'t>) -> Obstacle<'t> {
+        let inset = self.inset + if self.side == Side::Left { -origin.x } else { origin.x + room };
+        Obstacle { side: self.side, top: self.top - origin.y, bottom: self.bottom - origin.y, inset }
+    }
 }
 
 /// The room that floats leave over some stretch of a container's height.
@@ -81,7 +103,7 @@ impl<'t> Band<'t> {
         let mut band = Band::default();
         for float in obstacles {
             let is_beside = path.lt(y, float.bottom) && (path.le(float.top, y) || path.lt(float.top, y + height));
-            if !is_beside || path.le(float.inset, Real::ZERO) || path.le(float.bottom, float.top) {
+            if !is_beside || path.le(float.inset, Real::ZERO) {
                 continue;
             }
             let inset = if float.side == Side::Left { &mut band.left } else { &mut band.right };
@@ -91,6 +113,39 @@ impl<'t> Band<'t> {
             band.ends = Some(band.ends.filter(|&end| path.le(end, float.bottom)).unwrap_or(float.bottom));
         }
         band
+    }
+
+    /// The band in a container whose lines begin at `start`. Where floats leave less than no room, it is a point at
+    /// the edge of those on that side.
+    pub fn within(mut self, path: &mut Path<'t>, width: Real<'t>, start: Side) -> Band<'t> {
+        if self.ends.is_some() && path.lt(width, self.left + self.right) {
+            match start {
+                Side::Left => self.right = width - self.left,
+                Side::Right => self.left = width - self.right,
+            }
+            self.ends = self.ends.filter(|_| path.lt(Real::ZERO, self.left) || path.lt(Real::ZERO, self.right));
+        }
+        self
+    }
+
+    /// What is left of a container's width.
+    pub fn room(&self, width: Real<'t>) -> Real<'t> {
+        width - self.left - self.right
+    }
+
+    /// Whether not even a box without width can go at `y`. In Chromium that is so between floats that overlap, and
+    /// beside a float that sticks out of its container if a float of the other side comes further down.
+    pub fn is_closed(&self, path: &mut Path<'t>, obstacles: &[Obstacle<'t>], y: Real<'t>, width: Real<'t>) -> bool {
+        let overlap =
+            !self.left.is_zero() && !self.right.is_zero() && path.lt(width + TOLERANCE, self.left + self.right);
+        overlap
+            || obstacles.iter().any(|float| {
+                let facing = if float.side == Side::Left { self.right } else { self.left };
+                !facing.is_zero()
+                    && path.lt(width + TOLERANCE, facing)
+                    && path.lt(y, float.top)
+                    && path.lt(Real::ZERO, float.inset)
+            })
     }
 
     pub fn has_insets_of(&self, other: &Band<'t>) -> bool {
@@ -115,19 +170,29 @@ impl<'t> Placer<'t> {
     /// The corner of a float's margin box in a container of width `room` at `origin`, no higher than `y`.
     pub fn place(&self, float: &PreparedFloat<'t>, origin: Offset<'t>, room: Real<'t>, y: Real<'t>) -> Offset<'t> {
         let ceiling = self.clearance(float.clear).into_iter().fold(origin.y + y, Real::max);
-        let spot = self.zone.place(&Request {
-            side: float.side,
-            width: float.width,
-            walls: [origin.x, -(origin.x + room)],
-            ceiling,
-        });
+        let request = Request { side: float.side, width: float.width, walls: [origin.x, -(origin.x + room)], ceiling };
+        let mut spot = self.zone.place(&request);
+        let (has_room, end) = (room.gt(Real::ZERO), float.start.other());
+        if !has_room.is_true() && !self.zone.corners[end as usize].is_empty() {
+            // Floats at the end side take nothing from a container without width.
+            let mut zone = self.zone.clone();
+            zone.corners[end as usize].clear();
+            let other = zone.place(&request);
+            spot = Spot { start: has_room.ite(spot.start, other.start), top: has_room.ite(spot.top, other.top) };
+        }
+        let has_width = float.width.gt(Real::ZERO);
+        if float.side == end && !has_width.is_true() {
+            // Where there is less than no room, it lies against the floats of the other side.
+            let facing = self.zone.edge(float.start, request.walls[float.start as usize], spot.top);
+            spot.start = has_width.ite(spot.start, spot.start.min(-facing));
+        }
         let x = if float.side == Side::Left { spot.start } else { -spot.start - float.width };
         Offset { x, y: spot.top } - origin
     }
 
     pub fn add(&mut self, float: &PreparedFloat<'t>, origin: Offset<'t>, at: Offset<'t>) -> Obstacle<'t> {
         let placed = float.obstacle(origin + at, Real::ZERO);
-        let bottom = placed.top + float.height;
+        let bottom = placed.bottom;
         self.zone.add(float.side, placed.top.compact(), Corner { edge: placed.inset, bottom });
         let lowest = &mut self.lowest[float.side as usize];
         *lowest = Some(lowest.map_or(bottom, |lowest| lowest.max(bottom)));
@@ -141,9 +206,11 @@ pub(crate) struct Floats<'t> {
     /// floor of the zone, so they need the floats that it has forgotten.
     placed: Vec<(Obstacle<'t>, Real<'t>)>,
     /// A height below which so many of the first floats have all ended.
-    passed: Option<(Real<'t>, usize)>,
+    passed: Cell<Option<(Real<'t>, usize)>>,
     /// Whether a float on each side lies among margins that are still collapsing with those above it.
     pub adjoining: [Cond<'t>; 2],
+    /// The clearance of the blocks around the current one, which it may not rise above either.
+    pub ceiling: Option<Real<'t>>,
     /// The most registers that the zone has needed.
     pub registers: [usize; 2],
 }
@@ -153,8 +220,9 @@ impl Default for Floats<'_> {
         Floats {
             placer: Placer::default(),
             placed: Vec::new(),
-            passed: None,
+            passed: Cell::new(None),
             adjoining: [Cond::FALSE; 2],
+            ceiling: None,
             registers: [0; 2],
         }
     }
@@ -177,18 +245,12 @@ impl<'t> Floats<'t> {
     }
 
     /// The floats that may be in the way at or below `origin` in a container of width `room`, seen from there.
-    pub fn obstacles(&mut self, origin: Offset<'t>, room: Real<'t>) -> Vec<Obstacle<'t>> {
-        let ended = self.passed.filter(|&(y, _)| y.le(origin.y).is_true()).map_or(0, |(_, count)| count);
+    pub fn obstacles(&self, origin: Offset<'t>, room: Real<'t>) -> Vec<Obstacle<'t>> {
+        let ended = self.passed.get().filter(|&(y, _)| y.le(origin.y).is_true()).map_or(0, |(_, count)| count);
         let live = self.placed[ended..].iter().rev().take_while(|(_, lowest)| !lowest.le(origin.y).is_true()).count();
         let first = self.placed.len() - live;
-        self.passed = (first > 0).then_some((origin.y, first));
-        let walls = [origin.x, -(origin.x + room)];
-        let seen = self.placed[first..].iter().map(|(float, _)| Obstacle {
-            side: float.side,
-            top: float.top - origin.y,
-            bottom: float.bottom - origin.y,
-            inset: float.inset - walls[float.side as usize],
-        });
+        self.passed.set((first > 0).then_some((origin.y, first)));
+        let seen = self.placed[first..].iter().map(|(float, _)| float.seen_from(origin, room));
         seen.filter(|float| !float.inset.le(Real::ZERO).is_true() && !float.bottom.le(Real::ZERO).is_true()).collect()
     }
 }

@@ -6,7 +6,7 @@
 //! variables.
 
 use boxproof_solver::{Cond, Real};
-use boxproof_style::{Clear, Float};
+use boxproof_style::{Clear, Direction, Float};
 use smallvec::SmallVec;
 
 use crate::lengths::TOLERANCE;
@@ -20,6 +20,11 @@ pub(crate) enum Side {
 impl Side {
     pub fn of(float: Float) -> Side {
         if float == Float::Right { Side::Right } else { Side::Left }
+    }
+
+    /// Where lines of this direction begin.
+    pub fn start_of(direction: Direction) -> Side {
+        if direction == Direction::Ltr { Side::Left } else { Side::Right }
     }
 
     pub fn cleared_by(clear: Clear) -> impl Iterator<Item = Side> {
@@ -68,6 +73,10 @@ pub(crate) struct ExclusionZone<'t> {
     pub corners: [SmallVec<[Corner<'t>; 2]>; 2],
 }
 
+fn innermost<'c, 't: 'c>(corners: impl Iterator<Item = &'c Corner<'t>>, wall: Real<'t>, y: Real<'t>) -> Real<'t> {
+    corners.map(|corner| corner.bottom.gt(y).ite(corner.edge, wall)).fold(wall, Real::max)
+}
+
 impl<'t> ExclusionZone<'t> {
     /// The highest, and then the outermost, place for a float. There is more room the lower one goes, so the float
     /// starts at the lowest point where a corner, or a pair of facing corners, stops being in its way.
@@ -95,8 +104,12 @@ impl<'t> ExclusionZone<'t> {
                 stay_below(intrudes & also & is_tight(corner.edge, other.edge), corner.bottom.min(other.bottom));
             }
         }
-        let pushed = near.iter().map(|(corner, _)| corner.bottom.gt(top).ite(corner.edge, walls[own]));
-        Spot { start: pushed.fold(walls[own], Real::max), top }
+        Spot { start: innermost(near.iter().map(|(corner, _)| corner), walls[own], top), top }
+    }
+
+    /// How far in a wall and the floats of its side reach at a height that is not above the floor.
+    pub fn edge(&self, side: Side, wall: Real<'t>, y: Real<'t>) -> Real<'t> {
+        innermost(self.corners[side as usize].iter(), wall, y)
     }
 
     /// Takes in a float that starts at `top`, which is not above the floor.

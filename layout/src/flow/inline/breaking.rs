@@ -8,7 +8,7 @@ use boxproof_solver::{Path, Real};
 use boxproof_style::{Clear, ComputedStyle, OverflowWrap, TextWrapMode, WordBreak};
 
 use super::line::{Line, Lines};
-use crate::flow::float::{Band, Obstacle, Placer, PreparedFloat};
+use crate::flow::float::{Band, Obstacle, Placer, PreparedFloat, Side};
 use crate::fragment::Offset;
 use crate::lengths::TOLERANCE;
 use crate::tree::{Break, BreakKind, ItemKind};
@@ -107,9 +107,9 @@ impl<'t> Run<'_, 't> {
     fn line(&mut self, path: &mut Path<'t>) {
         let (lines, measured) = (self.shared.lines, self.shared.lines.measured);
         let wraps = measured.cx.style(measured.container).text_wrap_mode == TextWrapMode::Wrap;
-        let pen = measured.line_start(self.start) - if self.start == 0 { measured.indent } else { Real::ZERO };
+        let pen = measured.line_start(self.start) - lines.indent(self.start);
         let (mut y, mut height) = (self.result.height, Real::ZERO);
-        let mut takes_floats = true;
+
         let balances = measured.cx.style(measured.container).text_wrap_style == boxproof_style::TextWrapStyle::Balance;
         let follows_forced = || {
             self.next_break.checked_sub(1).is_none_or(|last| measured.paragraph.breaks[last].kind == BreakKind::Forced)
@@ -119,34 +119,41 @@ impl<'t> Run<'_, 't> {
             self.planned.reverse();
         }
         let planned = self.planned.pop();
+        while let Some(inner) = self.next_float(u32::MAX).filter(|inner| !lines.has_content(self.start..inner.position))
+        {
+            self.add_float(inner, self.placer.place(&inner.float, self.shared.origin, lines.width, y));
+        }
+        let (earlier, mut undo) = (self.obstacles.len(), Vec::new());
         let (line, end, next_break) = loop {
-            let band = Band::at(path, &self.obstacles, y, height);
-            let limit = lines.width - band.left - band.right + pen + TOLERANCE;
-            let (end, next_break) = self.choose_break(path, limit, planned);
-            if let Some(inner) = self.next_float(end.at).filter(|_| takes_floats) {
-                takes_floats = self.try_float(path, inner, y, limit);
+            self.take_back(&mut undo, self.start);
+            let around = Band::at(path, &self.obstacles, y, height);
+            if let Some(lower) = around.ends.filter(|_| around.is_closed(path, &self.obstacles, y, lines.width)) {
+                (y, height) = (lower, Real::ZERO);
                 continue;
             }
+            let (band, end, next_break) = self.fill(path, around, [y, height], pen, planned, &mut undo);
+            let limit = band.room(lines.width) + pen + TOLERANCE;
             let can_drop = |path: &mut Path<'t>| {
-                let is_too_wide = |path: &mut Path<'t>| {
-                    path.lt(limit, measured.fit_end(&end)) && path.lt(pen + TOLERANCE, measured.fit_end(&end))
-                };
-                wraps && lines.has_content(self.start..end.at) && is_too_wide(path) && path.lt(Real::ZERO, lines.width)
+                wraps
+                    && lines.has_content(self.start..end.at)
+                    && path.lt(limit, measured.fit_end(&end))
+                    && path.lt(Real::ZERO, lines.width)
             };
-            if let Some(lower) = band.ends.filter(|_| can_drop(path)) {
+            if let Some(lower) = around.ends.filter(|_| can_drop(path)) {
                 (y, height) = (lower, Real::ZERO);
                 continue;
             }
             let line = lines.get(self.start, &end, band);
             let needed = line.fragment.height;
-            if self.obstacles.is_empty()
-                || Band::at(path, &self.obstacles, y, needed).has_insets_of(&band)
+            if earlier == 0
+                || Band::at(path, &self.obstacles[..earlier], y, needed).has_insets_of(&around)
                 || path.le(needed, height)
             {
                 break (line, end, next_break);
             }
             height = needed;
         };
+        let y = if line.baseline.is_some() { y } else { self.result.height };
         self.result.lines.push((y, line));
         self.result.height = (y + line.fragment.height).compact();
         while let Some(inner) = self.next_float(end.at) {
@@ -159,15 +166,43 @@ impl<'t> Run<'_, 't> {
         (self.start, self.next_break) = (end.at, next_break);
     }
 
+    /// The band and the end of a line that starts from `pen`, at a y and with a height. Each float that goes on the line
+    /// narrows it. If the line then ends before the float, it gets its room back.
+    fn fill(
+        &mut self,
+        path: &mut Path<'t>,
+        around: Band<'t>,
+        [y, height]: [Real<'t>; 2],
+        pen: Real<'t>,
+        planned: Option<usize>,
+        undo: &mut Vec<Placer<'t>>,
+    ) -> (Band<'t>, Break, usize) {
+        let (measured, width) = (self.shared.lines.measured, self.shared.lines.width);
+        let start = Side::start_of(measured.paragraph.direction);
+        let limit = |band: Band<'t>| band.room(width) + pen + TOLERANCE;
+        let mut band = around.within(path, width, start);
+        let mut chosen = self.choose_break(path, limit(band), planned);
+        while let Some(inner) = self.next_float(chosen.0.at) {
+            let Some(at) = self.place_on_line(path, inner, y, limit(band)) else { break };
+            undo.push(self.placer.clone().into_owned());
+            self.add_float(inner, at);
+            band = Band::at(path, &self.obstacles, y, height).within(path, width, start);
+            if inner.position < measured.paragraph.solid_end(&chosen.0) {
+                chosen = self.choose_break(path, limit(band), planned);
+            }
+            if self.take_back(undo, chosen.0.at) {
+                band = Band::at(path, &self.obstacles, y, height).within(path, width, start);
+                break;
+            }
+        }
+        (band, chosen.0, chosen.1)
+    }
+
     /// The last break that fits within `limit`, or else the first one, and the index of the break after it.
     fn choose_break(&self, path: &mut Path<'t>, limit: Real<'t>, planned: Option<usize>) -> (Break, usize) {
         let (measured, ends) = (self.shared.lines.measured, &self.shared.ends);
         let breaks = &measured.paragraph.breaks;
-        // A space that the line leaves out is no place to end it.
-        let is_void = |end: &Break| {
-            end.kind == BreakKind::Soft && measured.paragraph.leading_space(self.start) == Some(end.trailing.start)
-        };
-        let first = self.next_break + usize::from(is_void(&breaks[self.next_break]));
+        let first = self.next_break + usize::from(measured.paragraph.is_void(self.start, &breaks[self.next_break]));
         let mut best = planned.unwrap_or(first);
         while planned.is_none()
             && matches!(breaks[best].kind, BreakKind::Soft | BreakKind::Hyphen)
@@ -181,7 +216,22 @@ impl<'t> Run<'_, 't> {
                 return (within.take_while(|end| path.le(measured.ink_end(end), limit)).last().unwrap_or(first), best);
             }
         }
-        (breaks[best].clone(), best + 1)
+        match measured.overflow_break(path, self.start, &breaks[best], limit) {
+            // What has been put off joins the next word, if there is one.
+            Some(early) => (early, best + usize::from(breaks[best].kind == BreakKind::Soft)),
+            None => (breaks[best].clone(), best + 1),
+        }
+    }
+
+    /// Removes the floats of this line from a position on, given the placer before each. Says whether there were any.
+    fn take_back(&mut self, undo: &mut Vec<Placer<'t>>, from: u32) -> bool {
+        let before = undo.len();
+        while let Some(placer) = undo.pop_if(|_| self.shared.floats[self.result.floats.len() - 1].position >= from) {
+            self.placer = Cow::Owned(placer);
+            self.obstacles.to_mut().pop();
+            self.result.floats.pop();
+        }
+        undo.len() < before
     }
 
     fn next_float<'s>(&self, before: u32) -> Option<&'s InnerFloat<'t>>
@@ -191,20 +241,20 @@ impl<'t> Run<'_, 't> {
         self.shared.floats.get(self.result.floats.len()).filter(|inner| inner.position < before)
     }
 
-    /// Places a float on the current line, unless it has to wait until the line has ended.
-    fn try_float(&mut self, path: &mut Path<'t>, inner: &InnerFloat<'t>, y: Real<'t>, limit: Real<'t>) -> bool {
-        let lines = self.shared.lines;
-        let is_first = !lines.has_content(self.start..inner.position);
-        let so_far = lines.measured.paragraph.break_at(inner.position, BreakKind::Soft);
-        if !is_first && path.lt(limit, lines.measured.ink_end(&so_far) + inner.float.width) {
-            return false;
+    /// Where a float goes on the current line, unless it has to wait until the line has ended.
+    fn place_on_line(
+        &self,
+        path: &mut Path<'t>,
+        inner: &InnerFloat<'t>,
+        y: Real<'t>,
+        limit: Real<'t>,
+    ) -> Option<Offset<'t>> {
+        let (lines, paragraph) = (self.shared.lines, self.shared.lines.measured.paragraph);
+        let so_far = paragraph.break_at(paragraph.after_closes(inner.position + 1), BreakKind::Soft);
+        if path.lt(limit, lines.measured.ink_end(&so_far) + inner.float.width.non_negative()) {
+            return None;
         }
-        let at = self.placer.place(&inner.float, self.shared.origin, lines.width, y);
-        let stays = is_first || path.le(at.y, y);
-        if stays {
-            self.add_float(inner, at);
-        }
-        stays
+        Some(self.placer.place(&inner.float, self.shared.origin, lines.width, y)).filter(|at| path.le(at.y, y))
     }
 
     fn add_float(&mut self, inner: &InnerFloat<'t>, at: Offset<'t>) {
@@ -213,13 +263,16 @@ impl<'t> Run<'_, 't> {
         self.result.floats.push(at);
     }
 
-    /// A `<br>` with `clear` ends below the floats.
+    /// A `<br>` with `clear` ends below the floats, but in Chromium not as the last thing in an inline box.
     fn clear_after(&mut self, end: u32) {
         let measured = self.shared.lines.measured;
-        let items = (self.start..end).rev().map(|position| measured.paragraph.item_at(position));
-        let Some(item) = items.into_iter().find(|item| item.kind == ItemKind::LineBreak) else { return };
+        let item = measured.paragraph.item_at(end - 1);
         let node = &measured.cx.tree[item.source];
-        let clear = if node.own_element().is_some() { node.style.clear } else { Clear::None };
+        let clear = if item.kind == ItemKind::LineBreak && node.own_element().is_some() {
+            node.style.clear
+        } else {
+            Clear::None
+        };
         if let Some(clearance) = self.placer.clearance(clear) {
             self.result.height = self.result.height.max(clearance - self.shared.origin.y);
         }

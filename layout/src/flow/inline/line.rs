@@ -105,6 +105,11 @@ impl<'t> Lines<'_, 't> {
         })
     }
 
+    /// The indent of the line that starts at a position. Lines without content do not use it up.
+    pub fn indent(&self, start: u32) -> Real<'t> {
+        if self.measured.indent.is_zero() || self.has_content(0..start) { Real::ZERO } else { self.measured.indent }
+    }
+
     pub fn get(&self, start: u32, end: &Break, band: Band<'t>) -> &'t Line<'t> {
         cached(&self.built, (start, end.at, band.left, band.right), || {
             self.measured.cx.alloc(self.build(start, end, band))
@@ -115,7 +120,7 @@ impl<'t> Lines<'_, 't> {
         let (cx, measured, paragraph) = (self.measured.cx, self.measured, self.measured.paragraph);
         let (mut leaves, mut boxes, mut ends) = self.gather(start, end);
         let has_content = self.has_content(start..end.at);
-        let mut reach = cx.align_vertically(&mut boxes);
+        let mut reach = cx.align_vertically(&mut boxes, has_content);
         if !has_content {
             boxes.iter_mut().for_each(|aligned| aligned.baseline -= reach.above);
             reach = Reach::default();
@@ -134,15 +139,20 @@ impl<'t> Lines<'_, 't> {
             chain.for_each(|aligned| ends[aligned].last = index);
         }
 
-        let (width, indent) =
-            (self.width - band.left - band.right, if start == 0 { measured.indent } else { Real::ZERO });
+        let (width, indent) = (band.room(self.width), self.indent(start));
         let (x, stretch) = self.align(start, end, width - indent);
         let x = if paragraph.direction == Direction::Ltr { x + indent } else { x };
         let mut pen = Pen::new(self, boxes, ends, has_content, x);
         for (index, leaf) in leaves.iter().enumerate() {
             pen.enter(leaf, index);
             let hyphen = if leaf.units.end == end.trailing.start { measured.hyphen(end) } else { Real::ZERO };
-            pen.put(leaf, stretch, hyphen, start, reach.height(), band);
+            // A positioned block would start a line of its own after anything that it follows on the screen.
+            let is_in_flow = |leaf: &Leaf| {
+                !matches!(paragraph.items[leaf.item].kind, ItemKind::Open(_) | ItemKind::Float | ItemKind::Absolute)
+            };
+            let before = if paragraph.direction == Direction::Ltr { &leaves[..index] } else { &leaves[index + 1..] };
+            let is_lower = paragraph.items[leaf.item].kind == ItemKind::Absolute && before.iter().any(is_in_flow);
+            pen.put(leaf, stretch, hyphen, if is_lower { reach.height() } else { Real::ZERO }, band);
         }
         let children = pen.finish(leaves.len());
         let left = Offset { x: band.left, y: Real::ZERO };
@@ -194,6 +204,7 @@ impl<'t> Lines<'_, 't> {
             parent,
             reach: has_struts.then_some(font.strut),
             baseline: Real::ZERO,
+            is_drawn: !cx.tree[source].is_culled,
         };
         let mut boxes: PerBox<Aligned<'t>> = smallvec::smallvec![aligned(measured.container, measured.font, 0)];
         let mut ends: PerBox<Ends> = smallvec::smallvec![Ends::default()];
@@ -261,6 +272,7 @@ impl<'t> Lines<'_, 't> {
                 }
                 _ => {}
             }
+            boxes[leaf.aligned].is_drawn |= !matches!(item.kind, ItemKind::Open(_) | ItemKind::Close(_));
             leaves.push(leaf);
         }
         (leaves, boxes, ends)

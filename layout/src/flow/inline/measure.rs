@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use boxproof_solver::{Rational, Real};
-use boxproof_style::{Direction, Sides, TabSize};
+use boxproof_solver::{Path, Rational, Real};
+use boxproof_style::{Direction, Sides, TabSize, TextWrapMode};
 
 use crate::context::Context;
 use crate::fonts::SizedFont;
@@ -33,6 +33,8 @@ pub(super) struct Measured<'a, 't> {
     pub indent: Real<'t>,
     /// Whether some inline box repeats its edges on each line.
     clones: bool,
+    /// Whether positions inside text are rounded up to 1/64 px, as Chromium has them for min-content widths.
+    pub snaps: bool,
 }
 
 impl<'a, 't> Measured<'a, 't> {
@@ -48,7 +50,8 @@ impl<'a, 't> Measured<'a, 't> {
         let indent = if paragraph.indented { cx.resolve(&style.text_indent, basis) } else { Real::ZERO };
         let font = cx.font(style, &paragraph.font);
         let items = Vec::with_capacity(paragraph.items.len());
-        let mut measured = Measured { cx, container, paragraph, font, items, end: Real::ZERO, indent, clones: false };
+        let mut measured =
+            Measured { cx, container, paragraph, font, items, end: Real::ZERO, indent, clones: false, snaps: false };
         let (mut owner, mut line_start) = (None, -indent);
         for (index, item) in paragraph.items.iter().enumerate() {
             let font = cx.font(cx.style(item.source), &item.font);
@@ -155,8 +158,9 @@ impl<'a, 't> Measured<'a, 't> {
             None => self.end,
             Some(item) if item.units.start == position => self.items[index].start,
             Some(item) => {
-                self.items[index].start
-                    + self.cx.text_width(self.paragraph, self.items[index].font, item.units.start..position)
+                let MeasuredItem { start, font, .. } = self.items[index];
+                let width = self.cx.text_width(self.paragraph, font, item.units.start..position);
+                start + if self.snaps { self.cx.snap_up(font, width) } else { width }
             }
         }
     }
@@ -175,26 +179,45 @@ impl<'a, 't> Measured<'a, 't> {
         self.cx.em(self.items[item].font, em.into())
     }
 
-    /// The pen position that has to fit for a line to end at a break: that after its last character, with the ends
-    /// of the boxes around that unless they pull it back. Empty boxes that follow may stick out.
+    /// The pen position that has to fit for a line to end at a break: that at the opportunity itself, unless the ends
+    /// of boxes pull it back. What follows the opportunity may stick out.
     pub fn fit_end(&self, end: &Break) -> Real<'t> {
         let paragraph = self.paragraph;
-        if end.trailing.end == end.at
-            && end.trailing.start > 0
-            && paragraph.unit(end.trailing.start - 1).class == Class::Solid
-        {
+        let (solid, opportunity) = (paragraph.solid_end(end), paragraph.opportunity(end));
+        if solid == end.trailing.start && end.trailing.end == end.at {
             return self.ink_end(end);
         }
-        let is_blank = |&position: &u32| {
-            paragraph.unit(position).class != Class::Solid && paragraph.item_at(position).kind != ItemKind::LineBreak
+        (self.pen(opportunity) + self.hyphen(end) + self.cloned_edges(end.at, false)).max(self.pen(solid))
+    }
+
+    /// Where a line that is too long ends in place of a break: before the boxes that start with its last space, or
+    /// before a positioned box, a `<br>` or a box around a block that comes after the opportunity.
+    pub fn overflow_break(&self, path: &mut Path<'t>, start: u32, end: &Break, limit: Real<'t>) -> Option<Break> {
+        let paragraph = self.paragraph;
+        let (solid, kind) = (paragraph.solid_end(end), |position| paragraph.item_at(position).kind);
+        if solid <= start || (solid == end.trailing.start && end.trailing.end == end.at) {
+            return None;
+        }
+        let after = paragraph.opportunity(end);
+        if let Some(space) = end.trailing.clone().next_back().filter(|&last| paragraph.unit(last).class == Class::Space)
+            && let Some(opened) =
+                (solid..space).rev().take_while(|&unit| matches!(kind(unit), ItemKind::Open(_))).last()
+            && path.lt(limit, self.pen(space))
+            && (after < space || path.le(self.pen(solid), limit))
+        {
+            return Some(paragraph.break_at(opened, BreakKind::Soft));
+        }
+        let is_put_off = |&position: &u32| match kind(position) {
+            ItemKind::Absolute => true,
+            ItemKind::LineBreak => position > after,
+            ItemKind::Close(has_edge) => !has_edge,
+            _ => false,
         };
-        let solid = (0..end.trailing.start).rev().take_while(is_blank).last().unwrap_or(end.trailing.start);
-        let opened = (solid..end.at).find(|&position| matches!(paragraph.item_at(position).kind, ItemKind::Open(_)));
-        let closed = match opened {
-            Some(opened) => self.pen(opened) - self.advance(&(end.trailing.start..end.trailing.end.min(opened))),
-            None => self.ink_end(end),
-        };
-        closed.max(self.pen(solid))
+        let late = (after..end.at).find(is_put_off)?;
+        let wraps = self.cx.style(paragraph.item_at(solid - 1).parent).text_wrap_mode == TextWrapMode::Wrap;
+        let at = paragraph.between(after.max(end.trailing.end.min(late)) - 1, late);
+        let stays = matches!(kind(late), ItemKind::Close(_)) && (at == late || path.lt(limit, self.pen(solid)));
+        (wraps && !stays && path.lt(limit, self.pen(late))).then(|| paragraph.break_at(at, BreakKind::Soft))
     }
 
     /// The pen position at which the content of a line that ends at a break ends.
@@ -225,7 +248,7 @@ impl<'a, 't> Measured<'a, 't> {
         let is_breakable = move |position: u32| {
             let item = paragraph.item_at(position);
             let style = self.cx.style(item.source);
-            item.kind == ItemKind::Text && style.text_wrap_mode == boxproof_style::TextWrapMode::Wrap && allows(style)
+            item.kind == ItemKind::Text && style.text_wrap_mode == TextWrapMode::Wrap && allows(style)
         };
         let pairs = solid.clone().zip(solid.skip(1)).filter(move |&(before, _)| is_breakable(before));
         pairs.map(move |(before, after)| paragraph.break_at(paragraph.between(before, after), BreakKind::Soft))

@@ -152,15 +152,8 @@ impl<'a, 't> Pen<'a, 't> {
         }
     }
 
-    pub fn put(
-        &mut self,
-        leaf: &Leaf,
-        stretch: Real<'t>,
-        hyphen: Real<'t>,
-        start: u32,
-        line_height: Real<'t>,
-        band: Band<'t>,
-    ) {
+    /// Adds a leaf. If it is an absolutely positioned block, its static position is at `block_top`.
+    pub fn put(&mut self, leaf: &Leaf, stretch: Real<'t>, hyphen: Real<'t>, block_top: Real<'t>, band: Band<'t>) {
         let (measured, cx) = (self.lines.measured, self.lines.measured.cx);
         let (item, font) = (&measured.paragraph.items[leaf.item], measured.items[leaf.item].font);
         let (baseline, area) = (self.boxes[leaf.aligned].baseline, self.content_area(font));
@@ -179,9 +172,8 @@ impl<'a, 't> Pen<'a, 't> {
                         Offset { x: self.x + atomic.margin.left, y: baseline - atomic.reach.above + atomic.margin.top };
                     self.x = (place.x + atomic.laid.width + atomic.margin.right).compact();
                 } else if !cx.style(item.source).original_display.is_inline_level() {
-                    // A block would start a line of its own.
-                    place.x = Edge::start_of(measured.paragraph.direction).share(self.lines.width) - band.left;
-                    place.y = if self.lines.has_content(start..leaf.units.start) { line_height } else { Real::ZERO };
+                    let x = Edge::start_of(measured.paragraph.direction).share(self.lines.width) - band.left;
+                    place = Offset { x, y: block_top };
                 }
                 if item.kind != ItemKind::Float {
                     self.places.push((leaf.item, place + shift));

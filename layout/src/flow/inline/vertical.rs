@@ -17,6 +17,8 @@ pub(super) struct Aligned<'t> {
     pub reach: Option<Reach<'t>>,
     /// From the top of the line, once the line is aligned.
     pub baseline: Real<'t>,
+    /// Whether Chromium makes a fragment for it or for something in it. It shifts no other box.
+    pub is_drawn: bool,
 }
 
 impl<'t> Aligned<'t> {
@@ -25,45 +27,101 @@ impl<'t> Aligned<'t> {
     }
 }
 
+/// A box and those around it, innermost first.
+fn around(boxes: &[Aligned], index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(index), |&index| (index > 0).then(|| boxes[index].parent))
+}
+
 impl<'t> Context<'t> {
     /// Sets every baseline, and returns how far the line reaches from that of the root inline box.
-    pub(super) fn align_vertically(&self, boxes: &mut [Aligned<'t>]) -> Reach<'t> {
-        let align = |boxes: &[Aligned<'t>], index: usize| &self.style(boxes[index].source).vertical_align;
-        let is_pinned = |boxes: &[Aligned<'t>], index: usize| {
-            index > 0 && matches!(align(boxes, index), VerticalAlign::Top | VerticalAlign::Bottom)
-        };
+    pub(super) fn align_vertically(&self, boxes: &mut [Aligned<'t>], has_content: bool) -> Reach<'t> {
         // Until the last loop, `baseline` is the shift from the parent's baseline.
         let mut pinned = SmallVec::<[usize; 4]>::new();
         for index in (1..boxes.len()).rev() {
-            if is_pinned(boxes, index) {
+            let parent = boxes[index].parent;
+            boxes[parent].is_drawn |= boxes[index].is_drawn;
+            if self.is_pinned(&boxes[index]) {
+                let is_inside = |&inner: &usize| around(boxes, inner).any(|outer| outer == index);
+                let inner = pinned.len() - pinned.iter().rev().take_while(|inner| is_inside(inner)).count();
+                self.pin(boxes, index, &pinned[inner..], has_content);
+                pinned.truncate(inner);
                 pinned.push(index);
                 continue;
             }
-            let (own, parent) = (&boxes[index], boxes[index].parent);
-            let shift = self.baseline_shift(own, boxes[parent].font);
+            let own = &boxes[index];
+            let shift = if own.is_drawn { self.baseline_shift(own, boxes[parent].font) } else { Real::ZERO };
             if let Some(reach) = own.reach {
                 boxes[parent].include(reach.lowered(shift));
             }
             boxes[index].baseline = shift;
         }
-        let mut line = boxes[0].reach.unwrap_or_default();
-        for &index in pinned.iter().rev() {
-            let height = boxes[index].reach.unwrap_or_default().height();
-            match align(boxes, index) {
-                VerticalAlign::Top => line.below = line.below.max(height - line.above),
-                _ => line.above = line.above.max(height - line.below),
-            }
-        }
+        self.pin(boxes, 0, &pinned, has_content);
+        let line = boxes[0].reach.unwrap_or_default();
         boxes[0].baseline = line.above;
         for index in 1..boxes.len() {
-            let reach = boxes[index].reach.unwrap_or_default();
-            boxes[index].baseline = match align(boxes, index) {
-                VerticalAlign::Top => reach.above,
-                VerticalAlign::Bottom => line.height() - reach.below,
-                _ => boxes[boxes[index].parent].baseline + boxes[index].baseline,
-            };
+            boxes[index].baseline = boxes[boxes[index].parent].baseline + boxes[index].baseline;
         }
         line
+    }
+
+    fn is_pinned(&self, own: &Aligned<'t>) -> bool {
+        own.is_drawn && matches!(self.style(own.source).vertical_align, VerticalAlign::Top | VerticalAlign::Bottom)
+    }
+
+    /// Aligns the `top` and `bottom` boxes, last first, with the edges of the nearest such box around them or the line.
+    fn pin(&self, boxes: &mut [Aligned<'t>], outer: usize, pinned: &[usize], has_content: bool) {
+        if pinned.is_empty() {
+            return;
+        }
+        // Chromium measures the other inline boxes once more for this, with the leading around their borders.
+        let mut rest = boxes[outer].reach;
+        for (index, own) in boxes.iter().enumerate().skip(outer + 1) {
+            let node = &self.tree[own.source];
+            if node.is_inline_box() && !node.is_culled && !self.is_pinned(own) {
+                let border = node.style.border_width.map(|width| self.border(width));
+                let bordered =
+                    Reach { above: own.font.content.above + border.top, below: own.font.content.below + border.bottom };
+                let shift = around(boxes, index)
+                    .take_while(|&inner| inner > outer)
+                    .filter(|&inner| !self.is_pinned(&boxes[inner]));
+                let reach =
+                    self.with_leading(if has_content { bordered } else { Reach::default() }, own.font.strut.height());
+                let reach = reach.lowered(shift.map(|inner| boxes[inner].baseline).sum());
+                rest = Some(rest.map_or(reach, |rest| rest.union(reach)));
+            }
+        }
+        let rest = rest.unwrap_or_default();
+        let is_top = |own: &Aligned<'t>| self.style(own.source).vertical_align == VerticalAlign::Top;
+        let mut all = rest;
+        for own in pinned.iter().rev().map(|&index| &boxes[index]) {
+            let height = own.reach.unwrap_or_default().height();
+            let above =
+                height.gt(all.height()).ite(if is_top(own) { rest.above } else { height - rest.below }, all.above);
+            all = Reach { above, below: height.max(all.height()) - above };
+        }
+        for &index in pinned {
+            let reach = boxes[index].reach.unwrap_or_default();
+            let shift = if is_top(&boxes[index]) { reach.above - all.above } else { all.below - reach.below };
+            boxes[index].baseline = shift;
+            boxes[outer].include(reach.lowered(shift));
+        }
+    }
+
+    /// How far `vertical-align` on the inline boxes around a block moves it, if its margins collapse through it.
+    pub(in crate::flow) fn shift_in_inlines(&self, wrapper: BoxId) -> Real<'t> {
+        let node = &self.tree[wrapper];
+        let sources = std::iter::once(wrapper).chain(node.splits.iter().copied());
+        let aligned = |(index, (source, font)): (usize, (BoxId, _))| {
+            let font = self.font(self.style(source), font);
+            let parent = index.saturating_sub(1);
+            Aligned { source, font, parent, reach: Some(font.strut), baseline: Real::ZERO, is_drawn: true }
+        };
+        let mut boxes: SmallVec<[_; 4]> = sources.zip(&node.split_fonts).enumerate().map(aligned).collect();
+        if boxes.is_empty() {
+            return Real::ZERO;
+        }
+        let line = self.align_vertically(&mut boxes, false);
+        boxes[boxes.len() - 1].baseline - line.above
     }
 
     /// How far a box's baseline lies below its parent's.

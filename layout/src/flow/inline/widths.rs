@@ -1,12 +1,13 @@
 //! The min-content and max-content widths of a paragraph.
 
 use boxproof_solver::Real;
-use boxproof_style::{Clear, ComputedStyle, OverflowWrap, WordBreak};
+use boxproof_style::{ComputedStyle, OverflowWrap, UnicodeBidi, WordBreak};
 
 use super::measure::Measured;
 use crate::context::Context;
-use crate::intrinsic::{Extent, FloatRow};
-use crate::tree::{BoxId, BreakKind, ItemKind, Paragraph};
+use crate::flow::float::Side;
+use crate::intrinsic::Extent;
+use crate::tree::{BoxId, BreakKind, Class, ItemKind, Paragraph};
 
 fn breaks_anywhere(style: &ComputedStyle) -> bool {
     style.overflow_wrap == OverflowWrap::Anywhere || style.word_break == WordBreak::BreakWord
@@ -15,35 +16,50 @@ fn breaks_anywhere(style: &ComputedStyle) -> bool {
 impl<'t> Context<'t> {
     pub fn paragraph_widths(&self, container: BoxId, paragraph: &'t Paragraph, height: Option<Real<'t>>) -> Extent<'t> {
         let own = |index: usize| self.contribution(paragraph.items[index].source, height);
-        let narrow = Measured::new(self, container, paragraph, Real::ZERO, |index| own(index).min);
-        let may_split = paragraph.items.iter().any(|item| breaks_anywhere(self.style(item.source)));
+        let mut narrow = Measured::new(self, container, paragraph, Real::ZERO, |index| own(index).min);
+        narrow.snaps = true;
+        let may_split =
+            paragraph.items.iter().any(|item| item.kind == ItemKind::Text && breaks_anywhere(self.style(item.source)));
         let mut extent = Extent::default();
         let (mut start, mut pen) = (0, -narrow.indent);
-        // The widest word so far that lies wholly in the current item.
-        let mut widest = Real::ZERO;
-        for end in &paragraph.breaks {
-            let word = (start..end.at)
-                .find(|&position| !matches!(paragraph.item_at(position).kind, ItemKind::Open(_)))
-                .unwrap_or(start);
-            let item = paragraph.item_at(word);
-            if word == item.units.start {
-                widest = Real::ZERO;
-            }
-            if end.at < item.units.end && !may_split {
-                widest = widest.max(narrow.ink_end(end) - narrow.pen(word));
-            } else {
-                // Chromium adds the ends of the boxes that follow some text to its widest word, and not its last.
-                let is_close = |&position: &u32| matches!(paragraph.item_at(position).kind, ItemKind::Close(_));
-                let closed =
-                    (item.units.end..end.at).take_while(is_close).last().map_or(item.units.end, |last| last + 1);
-                extent.min = extent.min.max(std::mem::take(&mut widest) + narrow.advance(&(item.units.end..closed)));
-            }
+        // Chromium takes the words that start a line and end in the same text as one, as wide as the widest. The ends of
+        // boxes that follow the text then add to that word, and not to the last.
+        let mut widest: Option<Real<'t>> = None;
+
+        let is_bidi_edge = |position| {
+            let node = &self.tree[paragraph.item_at(position).source];
+            node.is_inline_box() && node.style.unicode_bidi != UnicodeBidi::Normal
+        };
+        let starts = std::iter::once(0).chain(paragraph.breaks.iter().map(|end| end.at));
+        let ends = starts.zip(&paragraph.breaks).flat_map(|(start, end)| {
             let inner = may_split.then(|| narrow.breaks_within(start..end.at, breaks_anywhere));
-            for end in inner.into_iter().flatten().chain([end.clone()]) {
-                extent.min = extent.min.max(narrow.ink_end(&end) - pen);
-                pen = narrow.line_start(end.at);
+            inner.into_iter().flatten().chain([end.clone()])
+        });
+        for end in ends {
+            if paragraph.is_void(start, &end) {
+                continue;
             }
-            start = end.at;
+            let word = (start..end.at).find(|&unit| paragraph.unit(unit).class != Class::Transparent).unwrap_or(start);
+            let item = paragraph.item_at(word);
+            let is_plain = item.kind == ItemKind::Text
+                && item.wraps
+                && end.trailing.end <= item.units.end
+                && (!end.trailing.is_empty() || !(item.units.end..end.at).any(is_bidi_edge))
+                && narrow.pen(word) == pen;
+            if is_plain {
+                let width = narrow.pen(end.trailing.start) + narrow.hyphen(&end) - pen;
+                widest = Some(widest.map_or(width, |most| most.max(width)));
+                if let Some(words) = widest.take_if(|_| end.at >= item.units.end) {
+                    let after = narrow.advance(&(item.units.end..end.at)) + narrow.cloned_edges(end.at, false);
+                    extent.min = extent.min.max(words + after);
+                }
+            } else {
+                let blank = (paragraph.solid_end(&end).max(start)..end.trailing.start)
+                    .filter(|&unit| paragraph.unit(unit).class != Class::Transparent);
+                let spaces: Real<'t> = blank.map(|unit| narrow.advance(&(unit..unit + 1))).sum();
+                extent.min = extent.min.max(widest.take().unwrap_or_default()).max(narrow.ink_end(&end) - spaces - pen);
+            }
+            (start, pen) = (end.at, narrow.line_start(end.at));
         }
 
         let has_atomics = paragraph.items.iter().any(|item| item.kind == ItemKind::Atomic);
@@ -55,17 +71,17 @@ impl<'t> Context<'t> {
         let mut floats = paragraph.items.iter().enumerate().filter(|(_, item)| item.kind == ItemKind::Float).peekable();
         pen = -wide.indent;
         for end in paragraph.breaks.iter().filter(|end| matches!(end.kind, BreakKind::Forced | BreakKind::End)) {
-            let mut row = FloatRow::default();
+            let line = (wide.ink_end(end) + wide.kept_spaces(end) - pen).non_negative();
+            let (mut row, mut last) = (Real::ZERO, None);
             while let Some((index, item)) = floats.next_if(|(_, item)| item.units.start < end.at) {
                 let (style, float) = (self.style(item.source), own(index));
-                if style.clear != Clear::None {
-                    extent.max = extent.max.max(wide.pen(item.units.start) - pen + row.width());
-                    row.clear(style.clear);
+                if Side::cleared_by(style.clear).any(|side| Some(side) == last) {
+                    extent.max = extent.max.max(line + std::mem::take(&mut row));
                 }
-                row.add(style.float, float.max);
+                (row, last) = (row + float.max.non_negative(), Some(Side::of(style.float)));
                 extent.min = extent.min.max(float.min);
             }
-            extent.max = extent.max.max(wide.ink_end(end) + wide.kept_spaces(end) - pen + row.width());
+            extent.max = extent.max.max(line + row);
             pen = wide.line_start(end.at);
         }
         if let Some(twin) = paragraph.first_line {
@@ -74,6 +90,6 @@ impl<'t> Context<'t> {
             extent.max = if is_one_line { first.max } else { extent.max.max(first.max) };
             extent.min = if paragraph.breaks.len() == 1 { first.min } else { extent.min };
         }
-        Extent { min: extent.min, max: extent.max.max(extent.min) }
+        Extent { max: extent.max.max(extent.min), ..extent }
     }
 }

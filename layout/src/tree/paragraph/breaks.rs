@@ -1,9 +1,9 @@
 //! Lists the places where a paragraph's lines may end (CSS Text 3, section 5).
 
-use boxproof_style::{TextWrapMode, WhiteSpaceCollapse};
+use boxproof_style::{TextWrapMode, UnicodeBidi, WhiteSpaceCollapse};
 use boxproof_text::{BreakRules, break_opportunities};
 
-use super::{Break, BreakKind, Class, ItemKind, Paragraph};
+use super::{Break, BreakKind, Class, Item, ItemKind, Paragraph};
 use crate::tree::BoxId;
 use crate::tree::build::Builder;
 
@@ -14,7 +14,7 @@ impl Paragraph {
         let mut found: Vec<(BreakRules, Vec<bool>)> = Vec::new();
         let mut previous: Option<u32> = None;
         let mut forced_soft = false;
-        let mut breaks = Vec::new();
+        let mut breaks = Vec::from_iter(self.break_after_leading_floats(builder, container));
         for (item, position) in self.items.iter().flat_map(|item| item.units.clone().map(move |unit| (item, unit))) {
             forced_soft |= item.kind == ItemKind::WordBreak;
             if item.bytes.is_empty() {
@@ -28,7 +28,7 @@ impl Paragraph {
             let is_space = |byte: usize| matches!(text[byte], b' ' | b'\t');
             let after_space = is_space(byte - 1);
             let allowed = if earlier.kind == ItemKind::LineBreak {
-                breaks.push(self.break_at(self.after_closes(before + 1), BreakKind::Forced));
+                breaks.push(self.forced_break(builder, before));
                 continue;
             } else if item.kind == ItemKind::LineBreak || earlier.kind == ItemKind::Bullet {
                 false
@@ -37,13 +37,16 @@ impl Paragraph {
             } else if is_space(byte) && (self.unit(position).class != Class::Solid || !after_space) {
                 // After an atomic inline, a box that starts with a space may go to the next line as a whole.
                 earlier.kind == ItemKind::Atomic
-                    && self.unit(position).class == Class::Space
+                    && self.unit(position).class != Class::Solid
                     && self.between(before, position) < position
                     && wraps(self.common_parent(builder, container, before, position))
             } else if after_space && self.unit(before).class == Class::Solid && !word_break {
                 false
             } else if word_break {
                 true
+            } else if after_space && !earlier.wraps && matches!(self.item_at(before + 1).kind, ItemKind::Close(_)) {
+                // In Chromium, the end of a box that does not wrap gives the space before it no opportunity.
+                false
             } else if !(after_space && wraps(earlier.source)
                 || wraps(self.common_parent(builder, container, before, position)))
             {
@@ -66,7 +69,7 @@ impl Paragraph {
             }
         }
         if let Some(last) = previous.filter(|&last| self.item_at(last).kind == ItemKind::LineBreak) {
-            breaks.push(self.break_at(self.after_closes(last + 1), BreakKind::Forced));
+            breaks.push(self.forced_break(builder, last));
         }
         if breaks.last().is_none_or(|last| last.at < self.end()) {
             breaks.push(self.break_at(self.end(), BreakKind::End));
@@ -89,19 +92,27 @@ impl Paragraph {
         common
     }
 
-    fn after_closes(&self, start: u32) -> u32 {
+    /// The break for a `<br>` or a line feed. The boxes that end after it stay on its line, unless they embed text.
+    fn forced_break(&self, builder: &Builder, position: u32) -> Break {
+        let closed = position + 1..self.after_closes(position + 1);
+        let embeds = |&unit: &u32| builder.node(self.item_at(unit).source).style.unicode_bidi != UnicodeBidi::Normal;
+        self.break_at(closed.clone().find(embeds).unwrap_or(closed.end), BreakKind::Forced)
+    }
+
+    pub fn after_closes(&self, start: u32) -> u32 {
         (start..self.end())
             .find(|&position| !matches!(self.item_at(position).kind, ItemKind::Close(_)))
             .unwrap_or(self.end())
     }
 
-    /// Where a break between two neighbouring characters falls: after the ends of boxes, and before their starts.
+    /// Where a break between two neighbouring characters falls: after floats and the ends of boxes, and before their starts.
     pub fn between(&self, before: u32, after: u32) -> u32 {
         let mut unclosed = Vec::new();
         for position in before + 1..after {
             match self.item_at(position).kind {
                 ItemKind::Open(_) => unclosed.push(position),
                 ItemKind::Close(_) => drop(unclosed.pop()),
+                ItemKind::Float => unclosed.clear(),
                 _ => {}
             }
         }
@@ -110,8 +121,63 @@ impl Paragraph {
 
     /// The collapsible space that a line which starts at a position would start with, and so leaves out.
     pub fn leading_space(&self, start: u32) -> Option<u32> {
-        let first = (start..self.end()).find(|&position| !matches!(self.item_at(position).kind, ItemKind::Open(_)));
+        let first = (start..self.end()).find(|&position| {
+            self.unit(position).class != Class::Transparent || self.item_at(position).kind == ItemKind::LineBreak
+        });
         first.filter(|&position| position > start && self.unit(position).class == Class::Space)
+    }
+
+    /// Whether a break is at a space that the line from `start` leaves out, and so is no place to end it.
+    pub fn is_void(&self, start: u32, end: &Break) -> bool {
+        end.kind == BreakKind::Soft && self.leading_space(start) == Some(end.trailing.start)
+    }
+
+    /// The position after the last character or atomic inline before a break.
+    pub fn solid_end(&self, end: &Break) -> u32 {
+        let is_blank = |&position: &u32| {
+            self.unit(position).class != Class::Solid && self.item_at(position).kind != ItemKind::LineBreak
+        };
+        (0..end.trailing.start).rev().take_while(is_blank).last().unwrap_or(end.trailing.start)
+    }
+
+    /// The first position from which a line may end at a break. Spaces and empty boxes lie between the two.
+    pub fn opportunity(&self, end: &Break) -> u32 {
+        let solid = self.solid_end(end);
+        let kind = |position: u32| self.item_at(position).kind;
+        let space = (solid..end.trailing.end).find(|&position| self.unit(position).class != Class::Transparent);
+        match (solid.checked_sub(1).map(kind), space) {
+            (Some(ItemKind::Atomic), _) => self.after_closes(solid).min(end.at),
+
+            // A line may end after a box that a space follows.
+            (_, Some(space)) => {
+                (solid..space).rfind(|&unit| matches!(kind(unit), ItemKind::Close(_))).map_or(space, |close| close + 1)
+            }
+            (None, _) if end.kind == BreakKind::Soft => 0,
+            _ if end.kind == BreakKind::Forced => {
+                (solid..end.at).find(|&unit| kind(unit) == ItemKind::LineBreak).unwrap_or(end.at)
+            }
+            (None, _) if (0..end.at).any(|unit| kind(unit) == ItemKind::Float) => 0,
+            (None | Some(ItemKind::LineBreak), _) => end.at,
+            _ => self.after_closes(solid).min(end.at),
+        }
+    }
+
+    /// The break after the floats that start a paragraph, if an indent or empty boxes could stay behind with them.
+    fn break_after_leading_floats(&self, builder: &Builder, container: BoxId) -> Option<Break> {
+        let first = self.items.iter().position(|item| !item.bytes.is_empty())?;
+        let is_empty = |item: &&Item| !item.has_edge(&builder.node(item.source).style);
+        let float =
+            self.items[..first].iter().take_while(is_empty).filter(|item| item.kind == ItemKind::Float).last()?;
+        let is_absolute = |&position: &u32| self.item_at(position).kind == ItemKind::Absolute;
+        let after = float.units.end..self.items[first].units.start;
+        let next = after.clone().skip_while(is_absolute).find(is_absolute).unwrap_or(after.end);
+        let at = self.between(float.units.start, next);
+        let style = &builder.node(container).style;
+        (builder.node(float.parent).style.text_wrap_mode == TextWrapMode::Wrap
+            && (!style.text_indent.is_zero()
+                || (0..at)
+                    .any(|position| matches!(self.item_at(position).kind, ItemKind::Close(_) | ItemKind::Absolute))))
+        .then(|| self.break_at(at, BreakKind::Soft))
     }
 
     pub fn break_at(&self, at: u32, kind: BreakKind) -> Break {

@@ -66,6 +66,7 @@ impl Collector<'_, '_> {
             font: self.builder.document.font(&self.builder.node(source).style),
             bytes: start..start + text.len(),
             units: 0..0,
+            wraps: self.builder.node(source).style.text_wrap_mode == TextWrapMode::Wrap,
             level: 0,
             fallbacks: Vec::new(),
         });

@@ -56,6 +56,8 @@ pub(crate) struct Item {
     pub bytes: Range<usize>,
     /// Its units: one for each cluster of text, and one for anything else.
     pub units: Range<u32>,
+    /// Whether its own `white-space` lets lines wrap.
+    pub wraps: bool,
     /// The bidi level.
     pub level: u8,
     /// The other fonts that set some of its units.

@@ -43,7 +43,8 @@ impl Paragraph {
                 if offset == 0 || shaped.cluster_starts[byte - bytes.start] {
                     let class = if character == ' ' { space } else { Class::Solid };
                     self.units.push(Unit { byte: byte as u32, class, ..next });
-                    next.separators += u32::from(matches!(character, ' ' | '\u{a0}'));
+                    // Chromium adds no word spacing to a space that starts the paragraph.
+                    next.separators += u32::from((character == ' ' && byte > 0) || character == '\u{a0}');
                     next.letters += u32::from(!is_invisible(character));
                 }
                 next.em += f64::from(shaped.advances[byte - bytes.start]);

@@ -144,8 +144,6 @@ impl Cascade {
             }
         }
         self.container_queries = found;
-        // Layout sets this one where the container queries contradict themselves.
-        queries.0.push(crate::Query::Constant(false));
     }
 
     fn sets(&self, block: BlockId, longhand: Longhand) -> bool {
