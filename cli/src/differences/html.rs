@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use base64::Engine;
-use boxproof_conformance::xbi::{Difference, Rect};
+use boxproof_conformance::xbi::{Difference, Element, Rect};
 
 use super::{Entry, Pairing, graph, summary};
 use crate::report::svg::escaped;
 
-/// The room shown around the marked elements, and the most height shown, in pixels.
+/// The room shown around the marked elements, the least width and the most height shown, in pixels.
 const MARGIN: f64 = 120.0;
+const LEAST_WIDTH: f64 = 580.0;
 const MOST_HEIGHT: f64 = 900.0;
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
@@ -25,7 +26,9 @@ pub fn document(title: &str, body: &str) -> String {
 }
 
 pub(super) fn report(pairings: &[Pairing], entries: &[Entry], gaps: &[String]) -> anyhow::Result<String> {
-    let mut body = format!("<p>{}.</p>\n", summary(pairings, entries));
+    let site = pairings.first().and_then(|pairing| pairing.models[0].url.as_deref());
+    let site = site.map(|url| format!(" of <code>{}</code>", escaped(url))).unwrap_or_default();
+    let mut body = format!("<p>{}{site}.</p>\n", summary(pairings, entries));
     for gap in gaps {
         writeln!(body, "<p class=warning>{}</p>", escaped(gap))?;
     }
@@ -85,17 +88,29 @@ fn picture(
         images.insert(id.clone(), png);
     }
     let elements = &entry.difference.elements;
-    let rects = || elements.iter().flat_map(|element| element.rects).flatten();
-    let top =
-        (elements[0].rects.iter().flatten().map(|rect| rect.0[1]).reduce(f64::min).unwrap_or(0.0) - MARGIN).max(0.0);
-    let bottom = rects().map(|Rect([_, y, _, height])| y + height + MARGIN).reduce(f64::max).unwrap_or(MOST_HEIGHT);
-    let width = rects().map(|Rect([x, _, width, _])| x + width).fold(model.viewport.width.into(), f64::max).ceil();
-    let height = (bottom - top).clamp(MARGIN, MOST_HEIGHT).ceil();
+    let Rect([left, top, width, height]) = detail(elements, model.viewport.width.into());
     let mut svg = format!(
-        "<svg role=img aria-label=Screenshot width={width} height={height} viewBox='0 {top} {width} {height}'><use href='#{id}'/>"
+        "<svg role=img aria-label=Screenshot width={width} height={height} viewBox='{left} {top} {width} {height}'>\
+         <use href='#{id}'/>"
     );
-    for Rect([x, y, width, height]) in elements.iter().filter_map(|element| element.rects[side]) {
-        write!(svg, "<rect class=mark x='{x}' y='{y}' width='{width}' height='{height}'/>")?;
+    for (place, element) in elements.iter().enumerate() {
+        let Some(Rect([x, y, width, height])) = element.rects[side] else { continue };
+        let class = if place == 0 { "mark" } else { "mark further" };
+        write!(svg, "<rect class='{class}' x='{x}' y='{y}' width='{width}' height='{height}'/>")?;
     }
     Ok(svg + "</svg>")
+}
+
+/// The part of the page that is shown on both sides. If not all the elements fit, the first does.
+fn detail(elements: &[Element], window_width: f64) -> Rect {
+    let around = |elements: &[Element]| elements.iter().flat_map(|it| it.rects).flatten().reduce(Rect::union);
+    let Some((all, first)) = around(elements).zip(around(&elements[..1])) else {
+        return Rect([0.0, 0.0, window_width, MOST_HEIGHT]);
+    };
+    let Rect([x, y, width, height]) = all;
+    let page_width = window_width.max(x + width);
+    let shown_width = (width + 2.0 * MARGIN).max(LEAST_WIDTH).min(page_width);
+    let left = (x + (width - shown_width) / 2.0).min(page_width - shown_width).max(0.0);
+    let top = (if height + 2.0 * MARGIN > MOST_HEIGHT { first.0[1] } else { y } - MARGIN).max(0.0);
+    Rect([left, top, shown_width, (y + height + MARGIN - top).clamp(MARGIN, MOST_HEIGHT)].map(f64::round))
 }

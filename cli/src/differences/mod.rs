@@ -55,6 +55,8 @@ struct Entry<'a> {
     difference: &'a Difference,
     browsers: [&'a str; 2],
     widths: Vec<u32>,
+    /// The texts of the clicks that lead from the first page to its state.
+    clicks: Vec<&'a str>,
     /// The index of the first pairing that shows it.
     #[serde(skip)]
     pairing: usize,
@@ -85,7 +87,8 @@ fn entries<'a>(pairings: &'a [Pairing]) -> Vec<Entry<'a>> {
         let browsers = models.map(|model| model.browser.as_str());
         for difference in &compared.differences {
             let place = *places.entry((browsers, &difference.cause)).or_insert_with(|| {
-                entries.push(Entry { difference, browsers, widths: Vec::new(), pairing });
+                let clicks = clicks_to(models[0], &difference.state);
+                entries.push(Entry { difference, browsers, widths: Vec::new(), clicks, pairing });
                 entries.len() - 1
             });
             entries[place].widths.push(models[0].viewport.width);
@@ -93,6 +96,18 @@ fn entries<'a>(pairings: &'a [Pairing]) -> Vec<Entry<'a>> {
     }
     entries.sort_by_key(|entry| entry.difference.kind);
     entries
+}
+
+/// The way on which the crawl first came to a state.
+fn clicks_to<'m>(model: &'m Model, state: &str) -> Vec<&'m str> {
+    let (mut clicks, mut earlier, mut state) = (Vec::new(), &model.transitions[..], state);
+    while let Some(place) = earlier.iter().position(|click| click.to == state).filter(|_| state != model.start) {
+        let click = &earlier[place];
+        clicks.push(if click.text.is_empty() { &*click.xpath } else { &*click.text });
+        (earlier, state) = (&earlier[..place], &click.from);
+    }
+    clicks.reverse();
+    clicks
 }
 
 /// A line for each model that is partial.
@@ -123,6 +138,10 @@ impl Entry<'_> {
         let widths: Vec<_> = self.widths.iter().map(u32::to_string).collect();
         let page = url.as_ref().map(|url| format!("{url}, ")).unwrap_or_default();
         let mut place = format!("{page}state {state}, at {} px", widths.join(", "));
+        if !self.clicks.is_empty() {
+            let clicks: Vec<_> = self.clicks.iter().map(|text| format!("{text:?}")).collect();
+            place += &format!(", after clicking {}", clicks.join(", "));
+        }
         for (count, noun) in [(elements.len() - 1, "more element"), (also_in.len(), "more state")] {
             if count > 0 {
                 place += &format!("; {}", counted(count, noun));

@@ -143,6 +143,7 @@ fn shadow_trees_and_frames_are_compared() {
     let output = String::from_utf8_lossy(&output.stdout);
     let expected =
         ["framed", "shaded"].map(|id| format!(r#"text: #{id}: reads "false" in chromium, but "true" in firefox"#));
+    assert!(output.contains(r#"state s1, at 1280 px, after clicking "Ask""#), "{output}");
     assert_eq!(output.lines().filter(|line| line.contains(" in firefox")).collect::<Vec<_>>(), expected);
 }
 

@@ -151,7 +151,8 @@ impl Rect {
         (0..2).all(|axis| self.common_length(other, axis) > 0.0)
     }
 
-    pub(super) fn union(self, other: Rect) -> Rect {
+    /// The least box that holds both.
+    pub fn union(self, other: Rect) -> Rect {
         let [x, y] = [0, 1].map(|axis| self.start(axis).min(other.start(axis)));
         Rect([x, y, self.end(0).max(other.end(0)) - x, self.end(1).max(other.end(1)) - y])
     }

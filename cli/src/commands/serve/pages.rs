@@ -25,7 +25,7 @@ pub fn home(runs: &Runs) -> String {
 pub fn run(runs: &Runs, number: u32) -> Option<String> {
     let (run, stage) = runs.get(number)?;
     if let Some(report) = runs.read(number, "report.html").filter(|_| stage != Stage::Running) {
-        return Some(report);
+        return Some(report.replacen("<h1", &format!("{BACK}<h1"), 1));
     }
     let reload = if stage == Stage::Running { "<meta http-equiv=refresh content=1>" } else { "" };
     let log = runs.read(number, "log.txt").unwrap_or_default();
