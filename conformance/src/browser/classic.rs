@@ -86,7 +86,12 @@ impl Protocol for Classic {
     }
 
     fn navigate(&mut self, url: &Url) -> Result<(), Error> {
-        self.session.post("url", &json!({"url": url.as_str()})).map(drop)
+        match self.session.post("url", &json!({"url": url.as_str()})) {
+            Err(Error::Refused { message, .. }) if message.starts_with("timeout") => {
+                Err(Error::Timeout { method: "loading a page", limit: self.session.timeout.saturating_sub(GRACE) })
+            }
+            outcome => outcome.map(drop),
+        }
     }
 
     fn call(&mut self, function: &str, argument: &str) -> Result<String, Error> {
