@@ -26,4 +26,4 @@ pub use script::write::to_smtlib;
 pub use script::{Session, Settings, Tally, Uncertified, certify};
 pub use solver::Solver;
 pub use stats::Stats;
-pub use term::{Cond, Cut, Interval, Intervals, Outcomes, Path, Point, Real, Scope, Terms, Var};
+pub use term::{Cond, Cut, Focus, Interval, Intervals, Outcomes, Path, Point, Real, Scope, Terms, Var};

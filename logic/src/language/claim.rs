@@ -1,93 +1,30 @@
 //! Arranges a condition on boxes for the search: as cases, each a filter per variable and the conjuncts left over.
 
-use super::formula::{Kinds, Mark, Node, Place, Quantity, Slot, Test};
+use super::filter::{FilterId, Filters, Kinship, KinshipId};
+use super::formula::{Facts, Kinds, Node, Place, Quantity, Slot, Test, Tie};
 
 /// How many cases a condition is split into at most.
 const MOST_CASES: usize = 64;
 
-/// The boxes that a variable need range over.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Filter {
-    pub kinds: Kinds,
-    /// Marks that they have, or lack.
-    pub marks: Vec<(Mark, bool)>,
-}
+/// A conjunct that costs more than this is seldom worth trying on groups, if another one relates the same boxes.
+const COSTLY: u32 = 500;
 
-impl Filter {
-    /// Whether the filter's boxes have the mark, if they agree.
-    pub fn has(&self, mark: Mark) -> Option<bool> {
-        let stated = self.marks.iter().find(|(stated, _)| *stated == mark).map(|&(_, wanted)| wanted);
-        stated.or((!self.kinds.meets(mark.kinds())).then_some(false))
-    }
-
-    /// Takes in a conjunct, if it is a kind or a mark of the box in `slot`.
-    fn absorb(&mut self, conjunct: &Test, slot: Slot) -> bool {
-        let (test, wanted) = if let Test::Not(inner) = conjunct { (&**inner, false) } else { (conjunct, true) };
-        let is_subject = |place: &Place| matches!(*place, Place::Bound(bound) if bound == slot);
-        match *test {
-            Test::Is(ref of, kinds) if is_subject(of) => self.kinds = self.kinds & if wanted { kinds } else { !kinds },
-            Test::Marked(ref of, mark) if is_subject(of) => {
-                self.kinds = self.kinds & if wanted { mark.kinds() } else { Kinds::ALL };
-                if !self.marks.contains(&(mark, wanted)) {
-                    self.marks.push((mark, wanted));
-                }
-            }
-            _ => return false,
-        }
-        true
-    }
-}
-
-/// A filter's place in [`Filters`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FilterId(pub u32);
-
-impl FilterId {
-    pub const ANY: FilterId = FilterId(0);
-    pub const LINES: FilterId = FilterId(1);
-    pub const SHOWN_TEXT: FilterId = FilterId(2);
-    pub const BACKDROPS: FilterId = FilterId(3);
-}
-
-/// The distinct filters of a program. Rules with the same filter share what is worked out about it.
-pub struct Filters(pub Vec<Filter>);
-
-impl Default for Filters {
-    fn default() -> Filters {
-        Filters(vec![
-            Filter { kinds: Kinds::ALL, marks: Vec::new() },
-            Filter { kinds: Kinds::LINE, marks: Vec::new() },
-            Filter { kinds: Kinds::WORDS, marks: vec![(Mark::Shown, true)] },
-            Filter { kinds: Kinds::BLOCK, marks: vec![(Mark::Backdrop, true)] },
-        ])
-    }
-}
-
-impl Filters {
-    fn intern(&mut self, filter: Filter) -> FilterId {
-        let index = self.0.iter().position(|known| *known == filter).unwrap_or_else(|| {
-            self.0.push(filter);
-            self.0.len() - 1
-        });
-        FilterId(index as u32)
-    }
-}
-
-impl std::ops::Index<FilterId> for Filters {
-    type Output = Filter;
-
-    fn index(&self, id: FilterId) -> &Filter {
-        &self.0[id.0 as usize]
-    }
+pub struct Conjunct {
+    pub test: Node<Test>,
+    /// Whether it is likely to rule out whole groups of boxes for less than it would cost to try them one by one.
+    pub screens: bool,
 }
 
 /// One way for the condition to hold.
 pub struct Case {
     pub filters: Vec<FilterId>,
     /// Cheapest first.
-    pub conjuncts: Vec<Node<Test>>,
+    pub conjuncts: Vec<Conjunct>,
+    pub kinship: Option<KinshipId>,
     /// Whether it has two variables, and swapping them is known to change nothing.
     pub is_symmetric: bool,
+    /// Whether it is likely to come out the same for every piece that lines cut a box into.
+    pub is_uniform: bool,
 }
 
 /// That no boxes meet a condition.
@@ -125,7 +62,8 @@ impl Claim {
                 None => cases.push(Case::new(conjuncts, variables, filters)),
             }
         }
-        let mut relations = cases.iter().flat_map(|case| &case.conjuncts).filter(|it| it.facts.slots.count_ones() > 1);
+        let conjuncts = cases.iter().flat_map(|case| &case.conjuncts).map(|conjunct| &conjunct.test);
+        let mut relations = conjuncts.filter(|it| it.facts.slots.count_ones() > 1);
         let culprits = if relations.any(|relation| relation.facts.positional) { variables } else { variables.min(1) };
         Claim { cases, culprits, amount }
     }
@@ -138,22 +76,73 @@ impl Case {
             conjuncts.retain(|conjunct| !filter.absorb(conjunct, Slot(slot)));
             filters.intern(filter)
         };
-        let filters: Vec<_> = (0..variables).map(filter).collect();
-        conjuncts.sort_by_key(|conjunct| conjunct.facts.cost);
-        let is_symmetric = matches!(*filters, [a, b] if a == b) && are_symmetric(&conjuncts);
-        Case { filters, conjuncts, is_symmetric }
+        let ids: Vec<_> = (0..variables).map(filter).collect();
+        let kinship = are_kin(&conjuncts, variables).map(|adjacent| {
+            filters.kinships.push(Kinship { filters: ids.clone(), adjacent });
+            KinshipId(filters.kinships.len() - 1)
+        });
+        let is_symmetric = matches!(*ids, [a, b] if a == b) && are_symmetric(&conjuncts);
+        let is_of_blocks = |slots: u32| {
+            ids.iter().enumerate().all(|(slot, &id)| slots >> slot & 1 == 0 || filters[id].kinds == Kinds::BLOCK)
+        };
+        let screens = |index: usize, facts: Facts| {
+            let is_last_word = conjuncts[index + 1..].iter().all(|later| !later.facts.varies);
+            let mut cheaper = conjuncts.iter().filter(|it| it.facts.slots == facts.slots && it.facts.cost < facts.cost);
+            match facts.slots.count_ones() {
+                0 => true,
+                // There are few blocks, beside the lines of all breakings.
+                1 if is_of_blocks(facts.slots) => variables > 1,
+                // A premise about one box mostly holds.
+                1 => is_last_word || !facts.geometric || matches!(*conjuncts[index], Test::Exposed(_)),
+                _ => facts.cost < COSTLY || !cheaper.any(|it| it.facts.positional),
+            }
+        };
+        let mut conjuncts: Vec<_> = conjuncts
+            .iter()
+            .enumerate()
+            .map(|(index, test)| Conjunct { test: test.clone(), screens: screens(index, test.facts) })
+            .collect();
+        conjuncts.sort_by_key(|conjunct| conjunct.test.facts.cost);
+        let is_uniform = conjuncts.iter().all(|conjunct| !conjunct.test.facts.by_piece);
+        Case { filters: ids, conjuncts, kinship, is_symmetric, is_uniform }
     }
 }
 
-/// Whether the conjuncts say only that two boxes collide, and perhaps that both are exposed.
+/// The bit of a place that is a variable.
+fn variable(place: &Node<Place>) -> u32 {
+    if matches!(**place, Place::Bound(_)) { place.facts.slots } else { 0 }
+}
+
+/// If the conjuncts tie all of several variables together as siblings: whether they do so by `follows` alone.
+fn are_kin(conjuncts: &[Node<Test>], variables: usize) -> Option<bool> {
+    let joins_all = |ties: &[Tie]| {
+        let pairs = conjuncts.iter().filter_map(|conjunct| match &**conjunct {
+            Test::Tied(a, b, tie) if ties.contains(tie) && variable(a) * variable(b) != 0 => {
+                Some(variable(a) | variable(b))
+            }
+            _ => None,
+        });
+        let grow =
+            |joined: u32, _| pairs.clone().fold(joined, |all, pair| if all & pair != 0 { all | pair } else { all });
+        variables > 1 && (0..variables).fold(1, grow).count_ones() as usize == variables
+    };
+    joins_all(&[Tie::Sibling, Tie::Follows]).then(|| joins_all(&[Tie::Follows]))
+}
+
+/// Whether the conjuncts say only that two boxes collide, overlap or are siblings, and perhaps that both are exposed.
 fn are_symmetric(conjuncts: &[Node<Test>]) -> bool {
-    let slots = |place: &Node<Place>| if matches!(**place, Place::Bound(_)) { place.facts.slots } else { 0 };
+    let is_mutual = |test: &Test| match test {
+        Test::Collide(a, b) | Test::Tied(a, b, Tie::Sibling) => variable(a) | variable(b) == 0b11,
+        Test::Less(limit, amount) if let Quantity::Overlap(a, b) = &**amount => {
+            limit.constant().is_some() && variable(a) | variable(b) == 0b11
+        }
+        _ => false,
+    };
     let exposed = conjuncts.iter().try_fold(0, |exposed, conjunct| match &**conjunct {
-        Test::Collide(a, b) if slots(a) | slots(b) == 0b11 => Some(exposed),
-        Test::Exposed(of) if slots(of) != 0 => Some(exposed | slots(of)),
-        _ => None,
+        Test::Exposed(of) if variable(of) != 0 => Some(exposed | variable(of)),
+        other => is_mutual(other).then_some(exposed),
     });
-    matches!(exposed, Some(0 | 0b11)) && conjuncts.iter().any(|conjunct| matches!(**conjunct, Test::Collide(..)))
+    matches!(exposed, Some(0 | 0b11)) && conjuncts.iter().any(|conjunct| is_mutual(conjunct))
 }
 
 fn flatten(test: Node<Test>, conjuncts: &mut Vec<Node<Test>>) {

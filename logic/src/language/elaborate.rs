@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use boxproof_layout::style::Selector;
+use rustc_hash::FxHashMap;
 
 use super::error::{Checked, Fault, Span, fault, nearest};
 use super::formula::{Edge, Facts, Kinds, Node, Place, Quantity, Relation, SelectorId, Selectors, Slot, Test};
@@ -70,6 +71,9 @@ pub struct Elaborator<'a> {
     pub written: Vec<SelectorId>,
     /// Whether `span` was met.
     pub reads_span: bool,
+    /// The boxes that definitions gave, by the definition, its arguments and the slots taken. Equal calls share a formula,
+    /// which is then evaluated once.
+    places: FxHashMap<(*const Definition, Vec<usize>, usize), (Arguments, Value)>,
     /// How many slots are taken.
     slots: usize,
     steps: u32,
@@ -84,6 +88,7 @@ impl<'a> Elaborator<'a> {
             selectors,
             written: Vec::new(),
             reads_span: false,
+            places: FxHashMap::default(),
             slots: variables,
             steps: 0,
             depth: 0,
@@ -193,12 +198,21 @@ impl<'a> Elaborator<'a> {
     ) -> Checked<Value> {
         let count = definition.parameters.len();
         arguments.expect_count(&definition.name, count..=count)?;
+        let places = (0..count).map(|index| arguments.place(index).ok().map(|place| place.address()));
+        let key = places.collect::<Option<Vec<_>>>().map(|places| (std::ptr::from_ref(definition), places, self.slots));
+        if let Some((_, known)) = key.as_ref().and_then(|key| self.places.get(key)) {
+            return Ok(known.clone());
+        }
         let names = definition.parameters.iter().map(String::as_str);
-        let mut scope = names.zip(arguments.values.into_iter().map(|(value, _)| value)).collect();
+        let mut scope = names.zip(arguments.values.iter().map(|(value, _)| value.clone())).collect();
         let outer = (self.definitions, self.prelude);
         (self.definitions, self.prelude) = visible;
         let value = self.value(&definition.body, &mut scope);
         (self.definitions, self.prelude) = outer;
+        if let (Some(key), Ok(place @ Value::Place(_))) = (key, &value) {
+            // The arguments are kept, so that their addresses stay their own.
+            self.places.insert(key, (arguments, place.clone()));
+        }
         value
     }
 

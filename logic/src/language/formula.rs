@@ -25,6 +25,14 @@ impl Kinds {
     pub const STYLED: Kinds = Kinds(2 | 8);
     pub const ALL: Kinds = Kinds(63);
 
+    /// Each kind by itself.
+    pub const EACH: [Kinds; 6] = [Kinds::WINDOW, Kinds::BLOCK, Kinds::LINE, Kinds::INLINE, Kinds::WORDS, Kinds::BLANK];
+
+    /// The place of one kind in [`Kinds::EACH`]. That of none is past the end.
+    pub fn index(self) -> usize {
+        self.0.trailing_zeros() as usize
+    }
+
     pub fn meets(self, other: Kinds) -> bool {
         self.0 & other.0 != 0
     }
@@ -142,8 +150,8 @@ pub enum Edge {
 /// A number that does not depend on where its box is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Measure {
-    Width,
-    Height,
+    Width(Edge),
+    Height(Edge),
     FontSize,
     Characters,
 }
@@ -162,6 +170,8 @@ pub enum Relation {
     LastChild,
     Next,
     Previous,
+    /// The nearest block above the box, or else the window.
+    ParentBlock,
     /// The nearest line at or above the box.
     Line,
 }
@@ -197,6 +207,8 @@ pub enum Tie {
     Sibling,
     /// Its element is the next sibling with no words between, and has the same tag or is a form control too.
     Follows,
+    /// Its element is the other's, or is around it.
+    Contains,
 }
 
 /// A real number.
@@ -214,6 +226,8 @@ pub enum Quantity {
     Contrast(Node<Place>, Outlook),
     /// How far the ink of shown text reaches past where it can be seen or scrolled to.
     Cropped(Node<Place>),
+    /// How deep two border boxes reach into each other.
+    Overlap(Node<Place>, Node<Place>),
     /// For how many whole widths the media queries come out as they do here.
     Span,
     /// Red, green or blue, from 0 to 1.
@@ -250,6 +264,8 @@ pub struct Facts {
     pub geometric: bool,
     /// Whether it reads anything but kinds and marks.
     pub varies: bool,
+    /// Whether it reads what differs between the pieces of a box, other than what is behind them or hides them.
+    pub by_piece: bool,
 }
 
 impl Facts {
@@ -261,11 +277,16 @@ impl Facts {
             positional: all.positional || part.positional,
             geometric: all.geometric || part.geometric,
             varies: all.varies || part.varies,
+            by_piece: all.by_piece || part.by_piece,
         })
     }
 
     fn varying(self, cost: u32) -> Facts {
         Facts { cost: self.cost.saturating_add(cost), varies: true, ..self }
+    }
+
+    fn piecewise(self) -> Facts {
+        Facts { by_piece: true, ..self }
     }
 
     fn placed(self, cost: u32) -> Facts {
@@ -278,6 +299,18 @@ impl Facts {
 pub struct Node<T> {
     formula: Arc<T>,
     pub facts: Facts,
+}
+
+impl<T> Node<T> {
+    /// Whether it occurs in several places.
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.formula) > 1
+    }
+
+    /// What tells it from equal formulas that were built apart.
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.formula).addr()
+    }
 }
 
 impl<T> Clone for Node<T> {
@@ -301,11 +334,11 @@ impl From<Test> for Node<Test> {
             Test::Not(inner) => Facts::over([inner.facts]),
             Test::All(parts) => Facts::over(parts.iter().map(|part| part.facts)),
             Test::Less(a, b) => Facts::over([a.facts, b.facts]).varying(0),
-            Test::Same(a, b) => Facts::over([a.facts, b.facts]).varying(0),
-            Test::Tied(a, b, _) => Facts::over([a.facts, b.facts]).varying(0),
+            Test::Same(a, b) => Facts::over([a.facts, b.facts]).varying(0).piecewise(),
+            Test::Tied(a, b, _) => Facts::over([a.facts, b.facts]).varying(0).piecewise(),
             Test::Is(of, _) | Test::Marked(of, _) => Facts::over([of.facts]),
             Test::Exposed(of) => Facts::over([of.facts]).placed(300),
-            Test::Collide(a, b) => Facts::over([a.facts, b.facts]).placed(100),
+            Test::Collide(a, b) => Facts::over([a.facts, b.facts]).placed(100).piecewise(),
         };
         Node { formula: Arc::new(test), facts }
     }
@@ -319,14 +352,17 @@ impl From<Quantity> for Node<Quantity> {
             Sum(a, b) | Difference(a, b) | Max(a, b) | Min(a, b) => Facts::over([a.facts, b.facts]),
             Scaled(_, a) => Facts::over([a.facts]),
             If(test, a, b) => Facts::over([test.facts, a.facts, b.facts]),
-            Side(of, ..) => Facts::over([of.facts]).placed(10),
+            Side(of, ..) => Facts::over([of.facts]).placed(10).piecewise(),
             Measure(of, measure) => Facts {
                 geometric: of.facts.geometric || *measure != self::Measure::FontSize,
+                by_piece: of.facts.by_piece || *measure != self::Measure::FontSize,
                 ..Facts::over([of.facts]).varying(2)
             },
             Channel { of, .. } => Facts::over([of.facts]).varying(2),
             Span => Facts::over([]).varying(0),
-            Contrast(of, _) | Cropped(of) => Facts::over([of.facts]).placed(100),
+            Overlap(a, b) => Facts::over([a.facts, b.facts]).placed(40).piecewise(),
+            Contrast(of, _) => Facts::over([of.facts]).placed(100),
+            Cropped(of) => Facts::over([of.facts]).placed(100).piecewise(),
         };
         Node { formula: Arc::new(quantity), facts }
     }
@@ -337,11 +373,11 @@ impl From<Place> for Node<Place> {
         let facts = match &place {
             Place::Bound(slot) => Facts { slots: 1 << slot.0, ..Facts::over([]) },
             Place::Root | Place::Null => Facts::over([]),
-            Place::Relative(of, _) => Facts::over([of.facts]).varying(5),
+            Place::Relative(of, _) => Facts::over([of.facts]).varying(5).piecewise(),
             Place::Ancestor(of, slot, test) => {
                 let test = Facts { slots: test.facts.slots & !(1 << slot.0), ..test.facts };
                 // The condition is evaluated at each step up.
-                Facts::over([of.facts, test]).varying(test.cost.saturating_mul(4))
+                Facts::over([of.facts, test]).varying(test.cost.saturating_mul(4)).piecewise()
             }
             Place::If(test, a, b) => Facts::over([test.facts, a.facts, b.facts]).varying(0),
         };

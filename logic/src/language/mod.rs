@@ -6,6 +6,7 @@
 pub(crate) mod claim;
 pub(crate) mod elaborate;
 mod error;
+pub(crate) mod filter;
 pub(crate) mod formula;
 mod infix;
 mod primitives;

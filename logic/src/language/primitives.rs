@@ -132,9 +132,9 @@ impl Arguments {
         Ok(Quantity::Side(self.place(0)?, side, if self.values.len() > 1 { self.edge(1)? } else { Edge::Border }))
     }
 
-    fn extent(&self, measure: Measure, start: Side, end: Side) -> Checked<Value> {
+    fn extent(&self, measure: fn(Edge) -> Measure, start: Side, end: Side) -> Checked<Value> {
         match self.side(start)? {
-            Quantity::Side(of, _, Edge::Border) => number(Quantity::Measure(of, measure)),
+            Quantity::Side(of, _, edge) if edge != Edge::Clipped => number(Quantity::Measure(of, measure(edge))),
             start => number(Quantity::Difference(self.side(end)?.into(), start.into())),
         }
     }
@@ -289,6 +289,7 @@ const PRIMITIVES: &[Primitive] = &[
     Primitive("?", 0..=0, |_| Ok(Value::Place(Place::Root.into()))),
     Primitive("null", 0..=0, |_| Ok(Value::Place(Place::Null.into()))),
     Primitive("parent", 1..=1, |it| it.relative(Relation::Parent)),
+    Primitive("parent-block", 1..=1, |it| it.relative(Relation::ParentBlock)),
     Primitive("first-child", 1..=1, |it| it.relative(Relation::FirstChild)),
     Primitive("last-child", 1..=1, |it| it.relative(Relation::LastChild)),
     Primitive("next", 1..=1, |it| it.relative(Relation::Next)),
@@ -317,9 +318,11 @@ const PRIMITIVES: &[Primitive] = &[
     Primitive("native", 1..=1, |it| it.marked(Mark::Native)),
     Primitive("above", 2..=2, |it| it.tied(Tie::Above)),
     Primitive("siblings", 2..=2, |it| it.tied(Tie::Sibling)),
+    Primitive("contains", 2..=2, |it| it.tied(Tie::Contains)),
     Primitive("follows", 2..=2, |it| it.tied(Tie::Follows)),
     // Geometry.
     Primitive("span", 0..=0, |_| number(Quantity::Span)),
+    Primitive("overlap", 2..=2, |it| number(Quantity::Overlap(it.place(0)?, it.place(1)?))),
     Primitive("cropped", 1..=1, |it| number(Quantity::Cropped(it.place(0)?))),
     Primitive("top", 1..=2, |it| number(it.side(Side::Top)?)),
     Primitive("right", 1..=2, |it| number(it.side(Side::Right)?)),

@@ -1,8 +1,9 @@
 //! Compiles rules together, so that they share their selectors and filters.
 
-use super::claim::{Claim, Filters, shortfall};
+use super::claim::{Claim, shortfall};
 use super::elaborate::{Elaborator, MOST_VARIABLES, Scope, Value};
 use super::error::{Checked, Error, Fault, fault};
+use super::filter::Filters;
 use super::formula::{Place, SelectorId, Selectors, Slot};
 use super::rule::{Level, Provenance, Rule};
 use super::syntax::{Blame, Domain};

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::contrast::Ratios;
 use super::layers::Coat;
-use crate::language::claim::FilterId;
+use crate::language::filter::FilterId;
 use crate::language::formula::Edge;
 use crate::scene::{Area, Census, Extent, Group, Instance, Memo, Scene, Selection, Span};
 
@@ -49,8 +49,8 @@ pub struct Stack<'t> {
 pub struct Backdrops<'t> {
     /// By the address of the paragraph's block, or of a text that is in no paragraph.
     stacks: OnceCell<FxHashMap<usize, Stack<'t>>>,
-    /// The range of each ratio over a paragraph, or over one of its text nodes.
-    pub(super) ranges: Memo<(usize, Option<BoxId>), Rc<Ratios>>,
+    /// The ratios of each text node in a paragraph.
+    pub(super) ranges: Memo<(usize, BoxId), Rc<Ratios>>,
 }
 
 /// Backgrounds that some text may lie on.
@@ -111,11 +111,8 @@ impl<'t> Finder<'_, '_, 't> {
     fn visit(&mut self, text: Group<'t>, mut pending: Vec<Candidate<'t>>, mut doubt: Option<(u32, Var)>) {
         let scene = self.scene;
         let Some(census) = scene.census(text, TEXT) else { return };
-        let first = text.owner.fragment().content.first().and_then(|case| case.children.first());
-        let is_paragraph =
-            text.extent == Extent::Content && first.is_some_and(|it| matches!(it.fragment.kind, Kind::Line));
-        let is_leaf =
-            text.single().is_some() || (is_paragraph && scene.samples(text.owner.fragment().content).is_some());
+        let is_paragraph = text.extent == Extent::Content;
+        let is_leaf = text.single().is_some() || (is_paragraph && scene.samples(text.owner).is_some());
         let hull = OnceCell::new();
         let ink = || *hull.get_or_init(|| scene.hull(text, TEXT, Edge::Ink).map_or(Area::ALL, |hull| hull.area));
 
@@ -142,10 +139,7 @@ impl<'t> Finder<'_, '_, 't> {
                 }
                 None if is_leaf || count == 1 || count >= census.count => {
                     pending.extend(
-                        scene
-                            .split(candidate.group)
-                            .into_iter()
-                            .filter_map(|part| self.candidate(part, candidate.fork)),
+                        scene.split(candidate.group, false).filter_map(|part| self.candidate(part, candidate.fork)),
                     );
                 }
                 _ => kept.push(candidate),
@@ -157,12 +151,12 @@ impl<'t> Finder<'_, '_, 't> {
             self.stacks.insert(text.owner.address(), Stack { layers, doubt });
             return;
         }
-        let parts = scene.split(text);
-        for &part in parts.iter().filter(|&&part| scene.census(part, TEXT).is_some()) {
-            let others = parts.iter().filter(|&&other| other != part && !text.has_exclusive_parts());
+        let parts = scene.split(text, false);
+        for part in parts.clone().filter(|&part| scene.has(part, TEXT)) {
+            let others = parts.clone().take_while(|_| !text.has_exclusive_parts()).filter(|&other| other != part);
             // A block clips its content, and not its own background.
             let beside = others
-                .filter_map(|&other| self.candidate(other, text.owner.depth + u32::from(other.single().is_none())));
+                .filter_map(|other| self.candidate(other, text.owner.depth + u32::from(other.single().is_none())));
             self.visit(part, kept.iter().copied().chain(beside).collect(), doubt);
         }
     }

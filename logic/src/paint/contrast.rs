@@ -9,9 +9,12 @@ use smallvec::SmallVec;
 
 use super::backdrop::{Layer, Patch, Stack};
 use super::shade::{Gamut, Shade};
-use crate::language::claim::FilterId;
+
 use crate::language::formula::{Edge, Kinds, Mark, Measure, Outlook};
-use crate::scene::{Area, Group, Instance, Scene, Span, generated_opacity, own_opacity, remembered};
+use crate::scene::{
+    Area, Extent, Fold, Folded, Group, Instance, Sample, Scene, Selection, Span, Summaries, generated_opacity,
+    own_opacity, remembered,
+};
 
 /// The ratio of black to white.
 const GREATEST: f32 = 21.0;
@@ -26,7 +29,62 @@ struct Outcome {
 }
 
 /// The ways in which some text can lie, or the reason why nothing can be said.
-pub struct Ratios(Result<Vec<Outcome>, Var>);
+pub struct Ratios(Result<Outcomes, Var>);
+
+type Outcomes = SmallVec<[Outcome; 1]>;
+
+/// The contrast of some texts.
+#[derive(Clone, Copy)]
+pub enum ContrastRange {
+    /// The least and the greatest ratio, by [`Outlook`].
+    Between([(f32, f32); 2]),
+    /// Nothing can be said of any of them.
+    InDoubt(Var),
+    Any,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Contrasts;
+
+impl<'t> Fold<'t> for Contrasts {
+    type Value = ContrastRange;
+
+    fn known<'s>(summaries: &'s Summaries<'t>) -> &'s Folded<'t, Contrasts, ContrastRange> {
+        &summaries.contrasts
+    }
+
+    fn own(self, scene: &Scene<'_, 't>, text: &'t Instance<'t>) -> ContrastRange {
+        if text.doubt.is_some() {
+            ContrastRange::Any
+        } else {
+            scene.contrast_range(Group::own(text), text.fragment().source)
+        }
+    }
+
+    fn lines(
+        self,
+        scene: &Scene<'_, 't>,
+        block: &'t Instance<'t>,
+        samples: &[Sample<'t>],
+        selection: Selection,
+    ) -> Option<ContrastRange> {
+        let selected = samples.iter().filter(|sample| scene.passes(sample.child.fragment, selection.filter));
+        let lines = Group { owner: block, extent: Extent::Content };
+        selected
+            .map(|sample| scene.contrast_range(lines, sample.child.fragment.source))
+            .reduce(|a, b| Fold::join(self, a, b))
+    }
+
+    fn join(self, a: ContrastRange, b: ContrastRange) -> ContrastRange {
+        match (a, b) {
+            (ContrastRange::Between(a), ContrastRange::Between(b)) => {
+                ContrastRange::Between([0, 1].map(|it| (a[it].0.min(b[it].0), a[it].1.max(b[it].1))))
+            }
+            (ContrastRange::InDoubt(_), ContrastRange::InDoubt(_)) => a,
+            _ => ContrastRange::Any,
+        }
+    }
+}
 
 impl Outcome {
     fn ratio(&self, outlook: Outlook) -> f32 {
@@ -42,7 +100,7 @@ impl<'t> Scene<'_, 't> {
             return self.unknown(doubt);
         }
         let Some((paragraph, stack)) = self.stack(Group::own(text)).filter(|_| is_shown) else { return Real::whole(1) };
-        let ratios = self.ratios(paragraph, stack, Some(text.fragment().source));
+        let ratios = self.ratios(paragraph, stack, text.fragment().source);
         let outcomes = match ratios.0.as_deref() {
             Err(&doubt) => return self.unknown(doubt),
             Ok([only]) => return self.thousandths(only.ratio(outlook)),
@@ -69,19 +127,26 @@ impl<'t> Scene<'_, 't> {
     }
 
     /// Limits on the contrast ratio of the shown text in a group.
-    pub fn contrast_span(&self, group: Group<'t>, outlook: Outlook) -> Span<'t> {
-        let Some((paragraph, stack)) = self.stack(group) else { return Span::ALL };
-        match &self.ratios(paragraph, stack, None).0 {
-            // Other text in the paragraph may be beyond doubt.
-            Err(_) if self.sources(paragraph).len() > 1 => Span::ALL,
-            Err(doubt) => Span::point(self.unknown(*doubt)),
-            Ok(outcomes) => {
-                let ratios = || outcomes.iter().map(|outcome| outcome.ratio(outlook));
-                Span::new(
-                    self.thousandths(ratios().fold(GREATEST, f32::min)),
-                    self.thousandths(ratios().fold(1.0, f32::max)),
-                )
+    pub fn contrast_span(&self, group: Group<'t>, selection: Selection, outlook: Outlook) -> Span<'t> {
+        match self.fold(Contrasts, group, selection) {
+            Some(ContrastRange::Between(ranges)) => {
+                let (low, high) = ranges[outlook as usize];
+                Span::new(self.thousandths(low), self.thousandths(high))
             }
+            Some(ContrastRange::InDoubt(doubt)) => Span::point(self.unknown(doubt)),
+            Some(ContrastRange::Any) | None => Span::ALL,
+        }
+    }
+
+    /// The range of one text, which is in the lines of `paragraph` or is that box itself.
+    fn contrast_range(&self, paragraph: Group<'t>, source: BoxId) -> ContrastRange {
+        let Some((paragraph, stack)) = self.stack(paragraph) else { return ContrastRange::Any };
+        match &self.ratios(paragraph, stack, source).0 {
+            Err(doubt) => ContrastRange::InDoubt(*doubt),
+            Ok(outcomes) => ContrastRange::Between([Outlook::Best, Outlook::Worst].map(|outlook| {
+                let ratios = || outcomes.iter().map(|outcome| outcome.ratio(outlook));
+                (ratios().fold(GREATEST, f32::min), ratios().fold(1.0, f32::max))
+            })),
         }
     }
 
@@ -90,29 +155,12 @@ impl<'t> Scene<'_, 't> {
         self.terms.constant(Rational::new((ratio * 1000.0 + 0.01) as i64, 1000))
     }
 
-    /// The shown texts of a paragraph.
-    fn sources(&self, paragraph: &Instance<'t>) -> Vec<BoxId> {
-        let content = paragraph.fragment().content;
-        let boxes =
-            self.samples(content).filter(|_| !content.is_empty()).unwrap_or(std::slice::from_ref(&paragraph.child));
-        let shown = boxes.iter().filter(|child| self.passes(child.fragment, FilterId::SHOWN_TEXT));
-        let mut sources: Vec<_> = shown.map(|child| child.fragment.source).collect();
-        sources.sort_unstable();
-        sources.dedup();
-        sources
-    }
-
-    /// The outcomes of one text in a paragraph, or of them all.
-    fn ratios(&self, paragraph: &Instance<'t>, stack: &Stack<'t>, source: Option<BoxId>) -> Rc<Ratios> {
+    /// The outcomes of one text in a paragraph.
+    fn ratios(&self, paragraph: &Instance<'t>, stack: &Stack<'t>, source: BoxId) -> Rc<Ratios> {
         remembered(&self.backdrops.ranges, (paragraph.address(), source), || {
-            let mut outcomes = Vec::new();
-            let sources = source.map_or_else(|| self.sources(paragraph), |only| vec![only]);
-            let done = sources.into_iter().try_for_each(|source| {
-                let mut above = self.inline_backgrounds(source);
-                let mut stacker = Stacker { scene: self, stack, source, on: SmallVec::new(), outcomes: &mut outcomes };
-                stacker.descend(stack.layers.len(), &mut above)
-            });
-            Rc::new(Ratios(done.map(|()| outcomes)))
+            let mut stacker = Stacker { scene: self, stack, source, on: SmallVec::new(), outcomes: SmallVec::new() };
+            let done = stacker.descend(stack.layers.len(), &mut self.inline_backgrounds(source));
+            Rc::new(Ratios(done.map(|()| stacker.outcomes)))
         })
     }
 
@@ -135,7 +183,7 @@ struct Stacker<'a, 'r, 't> {
     stack: &'a Stack<'t>,
     source: BoxId,
     on: SmallVec<[(usize, bool); 2]>,
-    outcomes: &'a mut Vec<Outcome>,
+    outcomes: Outcomes,
 }
 
 impl Stacker<'_, '_, '_> {

@@ -7,6 +7,7 @@ mod layers;
 mod order;
 mod shade;
 
+pub use self::contrast::{ContrastRange, Contrasts};
 pub use backdrop::Backdrops;
 pub use images::Images;
 pub use order::{PaintOrder, has_style_of_its_own};

@@ -1,7 +1,7 @@
 //! Ranges and rectangles of terms whose ends may be missing, which means that there is no limit.
 
 use boxproof_layout::{Offset, Rect};
-use boxproof_solver::{Cond, Real};
+use boxproof_solver::{Cond, Focus, Real};
 
 /// The numbers from `low` to `high`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -76,10 +76,16 @@ impl<'t> Span<'t> {
 
     /// Whether each reaches more than `depth` into the other.
     pub fn meets(self, other: Span<'t>, depth: Real<'t>) -> Cond<'t> {
+        self.meets_in(other, depth, &Focus::default())
+    }
+
+    #[inline]
+    fn meets_in(self, other: Span<'t>, depth: Real<'t>, focus: &Focus) -> Cond<'t> {
         let reaches = |(high, low): (Option<Real<'t>>, Option<Real<'t>>)| {
-            high.zip(low).map_or(Cond::TRUE, |(high, low)| high.gt(low + depth))
+            high.zip(low).map_or(Cond::TRUE, |(high, low)| focus.lt(low + depth, high))
         };
-        Cond::all([(self.high, other.low), (other.high, self.low)].into_iter().map(reaches))
+        let first = reaches((self.high, other.low));
+        if first.is_false() { first } else { first & reaches((other.high, self.low)) }
     }
 
     /// Whether it lies within `outer`, or reaches at most `slack` out of it.
@@ -118,7 +124,13 @@ impl<'t> Area<'t> {
     }
 
     pub fn meets(self, other: Area<'t>, depth: Real<'t>) -> Cond<'t> {
-        Cond::all([(self.y, other.y), (self.x, other.x)].into_iter().map(|(a, b)| a.meets(b, depth)))
+        self.meets_in(other, depth, &Focus::default())
+    }
+
+    /// The same, where only the part in focus matters.
+    pub fn meets_in(self, other: Area<'t>, depth: Real<'t>, focus: &Focus) -> Cond<'t> {
+        let down = self.y.meets_in(other.y, depth, focus);
+        if down.is_false() { down } else { down & self.x.meets_in(other.x, depth, focus) }
     }
 
     pub fn within(self, outer: Area<'t>, slack: Real<'t>) -> Cond<'t> {

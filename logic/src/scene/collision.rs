@@ -1,7 +1,7 @@
 //! Whether the glyphs of two texts can be seen to overlap.
 
 use boxproof_layout::{Kind, Offset, Rect};
-use boxproof_solver::{Cond, Real};
+use boxproof_solver::{Cond, Focus, Real};
 use rustc_hash::FxHashMap;
 
 use super::geometry::trimmed;
@@ -20,7 +20,7 @@ struct Glyph<'t> {
 }
 
 impl<'t> Scene<'_, 't> {
-    pub fn collide(&self, a: &'t Instance<'t>, b: &'t Instance<'t>) -> Cond<'t> {
+    pub fn collide(&self, a: &'t Instance<'t>, b: &'t Instance<'t>, focus: &Focus) -> Cond<'t> {
         if a.kind() != Kinds::WORDS || b.kind() != Kinds::WORDS {
             return Cond::FALSE;
         }
@@ -28,7 +28,7 @@ impl<'t> Scene<'_, 't> {
             return self.unknown(doubt).gt(Real::ZERO);
         }
         let inks = [a, b].map(|text| Area::from(self.nominal_rect(text, Edge::Ink)));
-        let near = if a == b { Cond::FALSE } else { inks[0].meets(inks[1], DEPTH) };
+        let near = if a == b { Cond::FALSE } else { inks[0].meets_in(inks[1], DEPTH, focus) };
         let shift = b.origin() - a.origin();
         // Glyph by glyph, a distance that may be anything says nothing more.
         let is_free = |distance: Real| distance.unknown().is_some() && distance.bounds().1.is_infinite();
@@ -37,16 +37,19 @@ impl<'t> Scene<'_, 't> {
         }
         let depth = a.common_depth(b) + 1;
         let touching = touch(&self.glyphs(a, depth), &self.glyphs(b, depth), shift);
-        if touching.is_false() { touching } else { touching & !self.screened(a, b, depth) }
+        if touching.is_false() {
+            return touching;
+        }
+        Cond::all([touching, self.region_of(a).open, self.region_of(b).open, !self.screened(a, b, depth)])
     }
 
     /// A condition that holds wherever a selected box of one group collides with one of the other.
-    pub fn may_collide(&self, a: (Group<'t>, Selection), b: (Group<'t>, Selection)) -> Cond<'t> {
-        let Some(first) = self.hull(a.0, a.1, Edge::Ink) else { return Cond::FALSE };
+    pub fn may_collide(&self, a: (Group<'t>, Selection), b: (Group<'t>, Selection), focus: &Focus) -> Cond<'t> {
+        let Some(first) = self.seen_ink(a.0, a.1) else { return Cond::FALSE };
         if a == b {
             return Cond::from(!first.apart);
         }
-        self.hull(b.0, b.1, Edge::Ink).map_or(Cond::FALSE, |second| first.area.meets(second.area, DEPTH))
+        self.seen_ink(b.0, b.1).map_or(Cond::FALSE, |second| first.area.meets_in(second.area, DEPTH, focus))
     }
 
     /// The glyphs of a text as they are seen while the boxes from `depth` inwards are not scrolled.

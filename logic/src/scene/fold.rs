@@ -1,54 +1,61 @@
-//! Summarizes the boxes of a [`Group`] that pass a filter, from the leaves up. Summaries belong to fragments, not to
-//! paths, and are in the coordinates of the group's owner.
+//! Summarizes the selected boxes of a [`Group`], from the leaves up, in the coordinates of the group's owner.
 
-use std::hash::Hash;
+use std::cell::{Cell, OnceCell};
 
-use boxproof_layout::{Alternative, Child, Fragment, Kind, Offset};
-use boxproof_solver::{Cond, Var};
-use rustc_hash::FxHashSet;
+use boxproof_layout::{Fragment, Offset};
+use boxproof_solver::Cond;
 
-use super::instance::kind_of;
-use super::{Extent, Group, Memo, Scene, remembered};
-use crate::language::claim::FilterId;
+use super::group::SHORT_RUN;
+use super::presence::Presence;
+use super::{Extent, Group, Instance, Sample, Scene, Selection, Span, hull, summaries};
 use crate::language::formula::Kinds;
+use crate::paint::{ContrastRange, Contrasts};
 
-/// Shorter runs are cheaper to summarize again than to look up.
-const SHORTEST_REMEMBERED: usize = 6;
-
-/// Which boxes of a group count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Selection {
-    pub filter: FilterId,
-    /// Whether those with unconstrained geometry are left out.
-    pub sound: bool,
+/// What has been worked out about one group.
+#[derive(Default)]
+pub struct Summaries<'t> {
+    pub(super) presence: OnceCell<Presence>,
+    pub(super) censuses: Folded<'t, summaries::Count, summaries::Census>,
+    pub(super) spans: Folded<'t, summaries::Range, Span<'t>>,
+    pub(super) hulls: Folded<'t, hull::Around, hull::Hull<'t>>,
+    pub contrasts: Folded<'t, Contrasts, ContrastRange>,
 }
 
-impl Selection {
-    pub const ANY: Selection = Selection { filter: FilterId::ANY, sound: false };
-}
+/// The summaries of one kind, as a list. A group has few.
+pub type Folded<'t, F, V> = Cell<Option<&'t Link<'t, F, V>>>;
 
-/// A part of the fragment tree, by address.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Part {
-    Inside(usize),
-    Content(usize),
-    Run(usize, usize),
+pub struct Link<'t, F, V> {
+    key: (F, Selection),
+    value: Option<V>,
+    next: Option<&'t Link<'t, F, V>>,
 }
-
-pub type Folded<F, V> = Memo<(F, Selection, Part, bool), Option<V>>;
 
 /// One kind of summary.
-pub trait Fold<'t>: Copy + Eq + Hash {
-    type Value: Copy;
+pub trait Fold<'t>: Copy + Eq + 't {
+    type Value: Copy + 't;
 
-    fn memo<'s>(scene: &'s Scene<'_, 't>) -> &'s Folded<Self, Self::Value>;
+    fn known<'s>(summaries: &'s Summaries<'t>) -> &'s Folded<'t, Self, Self::Value>;
+
+    /// A kind of summary that is the same for this group, and is likelier to be known already.
+    fn plainest(self, _: &Scene<'_, 't>, _: Group<'t>) -> Self {
+        self
+    }
 
     /// The summary of one box, from its own corner.
-    fn own(self, scene: &Scene<'_, 't>, child: &Child<'t>, doubt: Option<Var>) -> Self::Value;
+    fn own(self, scene: &Scene<'_, 't>, instance: &'t Instance<'t>) -> Self::Value;
 
-    /// Whether boxes of these kinds that have the same source have the same summary, wherever lines break.
-    fn follows_source(self, _: Kinds) -> bool {
-        false
+    /// The summary of the lines of a block, which have these [samples](Scene::samples).
+    fn lines(
+        self,
+        scene: &Scene<'_, 't>,
+        block: &'t Instance<'t>,
+        samples: &[Sample<'t>],
+        selection: Selection,
+    ) -> Option<Self::Value>;
+
+    /// A quicker way than joining its parts to the summary of all that is in a block with samples, if there is one.
+    fn in_paragraph(self, _: &Scene<'_, 't>, _: &'t Instance<'t>, _: Selection) -> Option<Self::Value> {
+        None
     }
 
     /// The summary of two sets that exist together.
@@ -59,164 +66,71 @@ pub trait Fold<'t>: Copy + Eq + Hash {
         cases.iter().filter_map(|case| case.1).reduce(|a, b| self.join(a, b))
     }
 
-    fn translated(self, value: Self::Value, _: Offset<'t>) -> Self::Value {
+    fn translated(self, value: Self::Value, _: impl FnOnce() -> Offset<'t>) -> Self::Value {
         value
     }
 
     /// The summary of what is in a sound block, as seen from outside it.
-    fn enclose(self, _: &Scene<'_, 't>, _: &Fragment<'t>, inside: Self::Value) -> Self::Value {
-        inside
+    fn enclose(self, _: &Scene<'_, 't>, _: &Fragment<'t>, inside: Self::Value) -> Option<Self::Value> {
+        Some(inside)
     }
 }
 
 impl<'t> Scene<'_, 't> {
-    /// Whether a box passes a filter.
-    pub fn passes(&self, fragment: &Fragment, filter: FilterId) -> bool {
-        let (filter, kind) = (&self.stage.program.filters[filter], kind_of(fragment));
-        let has = |mark| self.stage.marks.has(&self.stage.tree, fragment.source, kind, mark);
-        filter.kinds.meets(kind) && filter.marks.iter().all(|&(mark, wanted)| has(mark) == wanted)
-    }
-
-    /// One box of each source and kind in all the breakings of a paragraph, unless it holds more than sound lines.
-    pub fn samples(&self, alternatives: &'t [Alternative<'t>]) -> Option<&'t [&'t Child<'t>]> {
-        remembered(&self.samples, alternatives.as_ptr().addr(), || {
-            let (mut samples, mut seen) = (Vec::new(), FxHashSet::default());
-            let mut pending: Vec<_> = alternatives.iter().map(|case| case.children).collect();
-            let mut latest = [None; 2];
-            while let Some(children) = pending.pop() {
-                for child in children {
-                    let (fragment, kind) = (child.fragment, kind_of(child.fragment));
-                    if kind == Kinds::BLOCK || fragment.doubt.is_some() || !fragment.hoisted.is_empty() {
-                        return None;
-                    }
-                    let size = if let Kind::Text(text) = fragment.kind { Some(text.font_size.term()) } else { None };
-                    let key = Some((fragment.source, kind, size));
-                    if std::mem::replace(&mut latest[usize::from(size.is_some())], key) != key && seen.insert(key) {
-                        samples.push(child);
-                    }
-                    pending.extend(fragment.content.iter().map(|case| case.children));
-                }
-            }
-            Some(&*self.bump.alloc_slice_copy(&samples))
-        })
-    }
-
     /// The summary of the selected boxes, if there are any.
-    pub(super) fn fold<F: Fold<'t>>(&self, fold: F, group: Group<'t>, selection: Selection) -> Option<F::Value> {
-        let (folder, owner) = (
-            Folder { scene: self, fold, selection, kinds: self.stage.program.filters[selection.filter].kinds },
-            group.owner,
-        );
-        if folder.skips(owner.fragment(), owner.doubt) {
-            return None;
-        }
-        match group.extent {
-            Extent::Own => folder.own(owner.child, owner.doubt),
-            Extent::Tree => folder.tree(owner.child, owner.doubt),
-            Extent::Content => folder.content(owner.fragment(), owner.doubt),
-            Extent::Run(list, start, end) => {
-                folder.run(&owner.children(list)[start as usize..end as usize], owner.doubt)
-            }
-        }
+    #[inline]
+    pub fn fold<F: Fold<'t>>(&self, fold: F, group: Group<'t>, selection: Selection) -> Option<F::Value> {
+        if self.has(group, selection) { self.recall(fold.plainest(self, group), group, selection) } else { None }
     }
-}
 
-struct Folder<'s, 'r, 't, F> {
-    scene: &'s Scene<'r, 't>,
-    fold: F,
-    selection: Selection,
-    kinds: Kinds,
-}
+    fn recall<F: Fold<'t>>(&self, fold: F, group: Group<'t>, selection: Selection) -> Option<F::Value> {
+        let Some(known) = self.summaries(group).map(F::known) else { return self.compute(fold, group, selection) };
+        let mut links = std::iter::successors(known.get(), |link| link.next);
+        if let Some(link) = links.find(|link| link.key == (fold, selection)) {
+            return link.value;
+        }
+        let value = self.compute(fold, group, selection);
+        known.set(Some(self.bump.alloc(Link { key: (fold, selection), value, next: known.get() })));
+        value
+    }
 
-impl<'t, F: Fold<'t>> Folder<'_, '_, 't, F> {
-    fn join(&self, a: Option<F::Value>, b: Option<F::Value>) -> Option<F::Value> {
-        match (a, b) {
-            (Some(a), Some(b)) => Some(self.fold.join(a, b)),
+    fn compute<F: Fold<'t>>(&self, fold: F, group: Group<'t>, selection: Selection) -> Option<F::Value> {
+        let owner = group.owner;
+        let join = |a, b| match (a, b) {
+            (Some(a), Some(b)) => Some(fold.join(a, b)),
             (only, None) | (None, only) => only,
-        }
-    }
-
-    fn remembered(
-        &self,
-        part: Part,
-        doubt: Option<Var>,
-        compute: impl FnOnce() -> Option<F::Value>,
-    ) -> Option<F::Value> {
-        remembered(F::memo(self.scene), (self.fold, self.selection, part, doubt.is_some()), compute)
-    }
-
-    /// Whether nothing at or below the fragment can be selected.
-    fn skips(&self, fragment: &Fragment, doubt: Option<Var>) -> bool {
-        let stage = self.scene.stage;
-        if matches!(fragment.kind, Kind::Block | Kind::Window) {
-            let mut wanted = stage.program.filters[self.selection.filter].marks.iter().filter(|(_, wanted)| *wanted);
-            if wanted.any(|&(mark, _)| !stage.marks.may_occur_below(fragment.source, mark)) {
-                return true;
-            }
-        }
-        let is_left_out = doubt.is_some() && self.selection.sound;
-        if is_left_out {
-            self.scene.met_doubt.set(true);
-        }
-        is_left_out
-    }
-
-    fn own(&self, child: &Child<'t>, doubt: Option<Var>) -> Option<F::Value> {
-        self.scene.passes(child.fragment, self.selection.filter).then(|| self.fold.own(self.scene, child, doubt))
-    }
-
-    fn tree(&self, child: &Child<'t>, doubt: Option<Var>) -> Option<F::Value> {
-        let (own, fragment) = (self.own(child, doubt), child.fragment);
-        // What is in a line is neither a line nor a block.
-        let wants_inside =
-            || matches!(fragment.kind, Kind::Block | Kind::Window) || self.kinds.meets(Kinds::INLINE | Kinds::TEXT);
-        if (fragment.content.is_empty() && fragment.hoisted.is_empty()) || !wants_inside() {
-            return own;
-        }
-        let inside = || self.join(self.content(fragment, doubt), self.run(fragment.hoisted, doubt));
-        if !kind_of(fragment).meets(Kinds::BLOCK) {
-            return self.join(own, inside());
-        }
-        let enclosed = |inside| if doubt.is_some() { inside } else { self.fold.enclose(self.scene, fragment, inside) };
-        let part = Part::Inside(std::ptr::from_ref(fragment).addr());
-        self.join(own, self.remembered(part, doubt, || inside().map(enclosed)))
-    }
-
-    fn content(&self, fragment: &Fragment<'t>, doubt: Option<Var>) -> Option<F::Value> {
-        match fragment.content {
-            [] => None,
-            [only] => self.run(only.children, doubt),
-            all => self.remembered(Part::Content(all.as_ptr().addr()), doubt, || {
-                let may_sample = self.kinds == Kinds::BLOCK || self.fold.follows_source(self.kinds);
-                if let Some(samples) = may_sample.then(|| self.scene.samples(all)).flatten() {
-                    return samples.iter().fold(None, |so_far, sample| self.join(so_far, self.own(sample, doubt)));
-                }
-                let cases: Vec<_> =
-                    all.iter().map(|case| (case.when, self.halves(case.children, doubt, false))).collect();
-                self.fold.choose(self.scene, &cases)
-            }),
-        }
-    }
-
-    fn run(&self, children: &[Child<'t>], doubt: Option<Var>) -> Option<F::Value> {
-        self.halves(children, doubt, true)
-    }
-
-    /// The lines of each of many alternatives are seldom asked about again, so they are not remembered at first.
-    fn halves(&self, children: &[Child<'t>], doubt: Option<Var>, remember: bool) -> Option<F::Value> {
-        let both = || {
-            let (first, second) = children.split_at(children.len() / 2);
-            self.join(self.halves(first, doubt, remember), self.halves(second, doubt, remember))
         };
-        match children {
-            [] => None,
-            [only] => {
-                let doubt = doubt.or(only.fragment.doubt);
-                let value = if self.skips(only.fragment, doubt) { None } else { self.tree(only, doubt) };
-                value.map(|value| self.fold.translated(value, only.offset))
+        let of_part = |part: Group<'t>| {
+            let value = self.fold(fold, part, selection)?;
+            Some(match group.extent {
+                _ if part.owner == owner => value,
+                Extent::Listed(_) => fold.translated(value, || part.owner.origin()),
+                _ => fold.translated(value, || part.owner.child.offset),
+            })
+        };
+        match group.extent {
+            Extent::Own => Some(fold.own(self, owner)),
+            Extent::Tree => {
+                let content = Group { owner, extent: Extent::Content };
+                let hoisted = self.hoisted_of(owner);
+                let is_empty = || !std::iter::once(content).chain(hoisted).any(|part| self.has(part, selection));
+                let quick =
+                    self.samples(owner).filter(|_| !is_empty()).and_then(|_| fold.in_paragraph(self, owner, selection));
+                let inside = quick.or_else(|| join(of_part(content), hoisted.and_then(of_part)));
+                let encloses = owner.kind() == Kinds::BLOCK && owner.doubt.is_none();
+                let inside =
+                    if encloses { inside.and_then(|it| fold.enclose(self, owner.fragment(), it)) } else { inside };
+                join(of_part(Group::own(owner)), inside)
             }
-            _ if !remember || children.len() < SHORTEST_REMEMBERED => both(),
-            _ => self.remembered(Part::Run(children.as_ptr().addr(), children.len()), doubt, both),
+            Extent::Content if let Some(samples) = self.samples(owner) => fold.lines(self, owner, samples, selection),
+            Extent::Pieces(sample) => fold.lines(self, owner, std::slice::from_ref(sample), selection),
+            Extent::Content if owner.fragment().content.len() > 1 => {
+                let cases = owner.fragment().content.iter().zip(self.split(group, false));
+                fold.choose(self, &cases.map(|(case, part)| (case.when, of_part(part))).collect::<Vec<_>>())
+            }
+            Extent::Content => self.compute(fold, self.split(group, false).next()?, selection),
+            Extent::Run(_, start, end) => self.split(group, end - start <= SHORT_RUN).map(of_part).fold(None, join),
+            Extent::Listed(_) => self.split(group, false).map(of_part).fold(None, join),
         }
     }
 }

@@ -88,7 +88,7 @@ impl<'t> Scene<'_, 't> {
 
     pub fn measure(&self, instance: &Instance<'t>, measure: Measure) -> Real<'t> {
         let doubt = self.measure_doubt(instance.fragment(), instance.doubt, measure);
-        doubt.map_or_else(|| self.nominal_measure(instance.fragment(), measure), |doubt| self.unknown(doubt))
+        doubt.map_or_else(|| self.nominal_measure(instance.child, measure), |doubt| self.unknown(doubt))
     }
 
     /// The doubt about a fragment, if it extends to this measure.
@@ -100,15 +100,18 @@ impl<'t> Scene<'_, 't> {
         })
     }
 
-    pub(super) fn nominal_measure(&self, fragment: &Fragment<'t>, measure: Measure) -> Real<'t> {
+    pub(super) fn nominal_measure(&self, child: &Child<'t>, measure: Measure) -> Real<'t> {
+        let fragment = child.fragment;
         let over_texts = |step: fn(Real<'t>, &Text<'t>) -> Real<'t>| {
             let mut total = Real::ZERO;
             for_each_text(fragment, Offset::default(), &mut |_, text, _| total = step(total, text));
             total
         };
         match (measure, fragment.kind) {
-            (Measure::Width, _) => fragment.width,
-            (Measure::Height, _) => fragment.height,
+            (Measure::Width(Edge::Border), _) => fragment.width,
+            (Measure::Height(Edge::Border), _) => fragment.height,
+            (Measure::Width(edge), _) => self.local_rect(child, edge).width(),
+            (Measure::Height(edge), _) => self.local_rect(child, edge).height(),
             (Measure::Characters, _) => over_texts(|sum, text| sum + Real::whole(text.characters as i32)),
             (Measure::FontSize, Kind::Text(text)) => text.font_size,
             (Measure::FontSize, Kind::Line) => {

@@ -1,15 +1,14 @@
 //! Sets of boxes that follow the tree, and how they split. Siblings split in halves, so a long list is a shallow tree.
 
+use boxproof_layout::Fragment;
 use boxproof_solver::Cond;
-use smallvec::{SmallVec, smallvec};
 
-use super::instance::kind_of;
-use super::{Instance, List, Scene};
-use crate::language::formula::Kinds;
+use super::fold::Summaries;
+use super::{Instance, List, Sample, Scene};
 
 /// Which boxes at or below one box.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent<'t> {
     /// The box alone.
     Own,
     /// The box and everything in it.
@@ -18,13 +17,20 @@ pub enum Extent {
     Content,
     /// The children of one list from the first index up to the second, with everything in them.
     Run(List, u32, u32),
+    /// The boxes in all of its alternatives that a sample stands for.
+    Pieces(&'t Sample<'t>),
+    /// These boxes alone, wherever they are. Their owner is the window.
+    Listed(&'t [&'t Instance<'t>]),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Group<'t> {
     pub owner: &'t Instance<'t>,
-    pub extent: Extent,
+    pub extent: Extent<'t>,
 }
+
+/// A run of no more children than this is summarized in one go, and not from its halves.
+pub const SHORT_RUN: u32 = 8;
 
 impl<'t> Group<'t> {
     pub fn own(owner: &'t Instance<'t>) -> Group<'t> {
@@ -41,7 +47,21 @@ impl<'t> Group<'t> {
     }
 
     pub fn single(self) -> Option<&'t Instance<'t>> {
-        (self.extent == Extent::Own).then_some(self.owner)
+        matches!(self.extent, Extent::Own).then_some(self.owner)
+    }
+
+    /// A group that follows the tree and holds this one.
+    pub fn widened(self) -> Group<'t> {
+        match self.extent {
+            Extent::Listed(_) => Group::tree(self.owner),
+            Extent::Pieces(_) => Group { extent: Extent::Content, ..self },
+            _ => self,
+        }
+    }
+
+    /// A box that has the source and the kind of all of them, if there is one.
+    pub fn sample(self) -> Option<&'t Fragment<'t>> {
+        if let Extent::Pieces(sample) = self.extent { Some(sample.child.fragment) } else { None }
     }
 
     /// Where its boxes can exist.
@@ -51,12 +71,13 @@ impl<'t> Group<'t> {
 
     /// Whether no two of its [parts](Scene::split) exist together.
     pub fn has_exclusive_parts(self) -> bool {
-        self.extent == Extent::Content
+        matches!(self.extent, Extent::Content)
     }
 
-    /// Whether some box is in both.
+    /// False only if no box is in both.
     pub fn intersects(self, other: Group<'t>) -> bool {
         let (high, low) = if self.owner.depth <= other.owner.depth { (self, other) } else { (other, self) };
+        let (high, low) = (high.widened(), low.widened());
         let extent = match low.owner.containers().find(|above| above.depth == high.owner.depth + 1) {
             None if high.owner == low.owner => low.extent,
             Some(child) if child.container == Some(high.owner) => Extent::Run(child.list, child.index, child.index + 1),
@@ -74,38 +95,63 @@ impl<'t> Group<'t> {
 }
 
 impl<'t> Scene<'_, 't> {
-    /// Like [`Scene::split`], but lines and what is in them go one by one, which is cheaper unless they are paired.
-    pub fn split_finely(&self, group: Group<'t>) -> SmallVec<[Group<'t>; 3]> {
-        match group.extent {
-            Extent::Run(list, start, end)
-                if end - start > 2 && kind_of(group.owner.children(list)[start as usize].fragment) != Kinds::BLOCK =>
-            {
-                (start..end).map(|index| Group { extent: Extent::Run(list, index, index + 1), ..group }).collect()
-            }
-            _ => self.split(group),
-        }
+    pub fn listed(&self, boxes: &'t [&'t Instance<'t>]) -> Group<'t> {
+        if let [only] = boxes { Group::own(only) } else { Group { owner: self.root, extent: Extent::Listed(boxes) } }
+    }
+
+    #[inline]
+    pub(super) fn hoisted_of(&self, owner: &'t Instance<'t>) -> Option<Group<'t>> {
+        (!owner.fragment().hoisted.is_empty()).then(|| Group::list(owner, List::Hoisted))
     }
 
     /// Smaller groups that together are this one, an outer box before what is in it. Some may be empty.
-    pub fn split(&self, group: Group<'t>) -> SmallVec<[Group<'t>; 3]> {
+    /// A run falls into its children if `finely`, and otherwise into halves.
+    pub fn split(&self, group: Group<'t>, finely: bool) -> impl Iterator<Item = Group<'t>> + Clone {
+        let (owner, fragment) = (group.owner, group.owner.fragment());
+        let count = match group.extent {
+            Extent::Own | Extent::Pieces(_) => 1,
+            Extent::Tree => 2 + u32::from(!fragment.hoisted.is_empty()),
+            Extent::Content => fragment.content.len() as u32,
+            Extent::Run(_, start, end) if finely || end - start < 2 => end - start,
+            Extent::Run(..) | Extent::Listed(_) => 2,
+        };
+        (0..count).map(move |index| match group.extent {
+            Extent::Own | Extent::Pieces(_) => group,
+            Extent::Tree if index == 0 => Group::own(owner),
+            Extent::Tree if index == 1 => Group { owner, extent: Extent::Content },
+            Extent::Tree => Group::list(owner, List::Hoisted),
+            Extent::Content => Group::list(owner, List::Alternative(index)),
+            Extent::Run(list, start, end) if count == end - start => {
+                Group::tree(self.child(owner, list, start + index))
+            }
+            Extent::Run(list, start, end) => match [start, start.midpoint(end), end][index as usize..] {
+                [start, end, ..] if end - start > 1 => Group { owner, extent: Extent::Run(list, start, end) },
+                ref only => Group::tree(self.child(owner, list, only[0])),
+            },
+            Extent::Listed(boxes) => {
+                let (first, second) = boxes.split_at(boxes.len() / 2);
+                self.listed(if index == 0 { first } else { second })
+            }
+        })
+    }
+
+    /// Where the summaries of a group are kept, unless they are cheap to work out again.
+    pub(super) fn summaries(&self, group: Group<'t>) -> Option<&'t Summaries<'t>> {
         let owner = group.owner;
         match group.extent {
-            Extent::Own => smallvec![group],
-            Extent::Tree => {
-                smallvec![
-                    Group::own(owner),
-                    Group { owner, extent: Extent::Content },
-                    Group::list(owner, List::Hoisted)
-                ]
+            Extent::Own | Extent::Pieces(_) => None,
+            Extent::Listed(boxes) => {
+                let key = (boxes.as_ptr().addr(), boxes.len());
+                Some(super::remembered(&self.listed, key, || &*self.bump.alloc(Summaries::default())))
             }
-            Extent::Content => owner.alternatives().map(|list| Group::list(owner, list)).collect(),
-            Extent::Run(list, start, end) if end - start == 1 => smallvec![Group::tree(self.child(owner, list, start))],
+            _ if self.is_in_lines(group) => None,
+            Extent::Tree => Some(&owner.tree),
+            Extent::Content => Some(&owner.content),
+            Extent::Run(_, start, end) if end - start < 2 => None,
+            // Each run that halving gives has a middle of its own.
             Extent::Run(list, start, end) => {
-                let middle = start + (end - start) / 2;
-                smallvec![
-                    Group { owner, extent: Extent::Run(list, start, middle) },
-                    Group { owner, extent: Extent::Run(list, middle, end) }
-                ]
+                let (run, summaries) = &self.runs(owner, list)[start.midpoint(end) as usize];
+                (*run.get_or_init(|| (start, end)) == (start, end)).then_some(summaries)
             }
         }
     }

@@ -1,13 +1,16 @@
 //! The rectangle around the boxes of a group.
 
-use boxproof_layout::{Child, Fragment, Offset};
-use boxproof_solver::{Cond, Real, Scope, Var};
+use std::cell::Cell;
+
+use boxproof_layout::{Child, Fragment, Offset, Rect};
+use boxproof_solver::{Cond, Real, Scope};
 
 use super::collision::DEPTH;
-use super::fold::{Fold, Folded};
+
 use super::summaries::sixty_fourths;
-use super::{Area, Extent, Group, Scene, Selection, Span};
-use crate::language::formula::Edge;
+use super::{Area, Extent, Fold, Folded, Group, Instance, Sample, Scene, Selection, Span, Summaries};
+use crate::language::filter::FilterId;
+use crate::language::formula::{Edge, Kinds};
 
 /// Content that never reaches further than this out of its block is summarized by the block's own edge.
 const MOST_OVERHANG: f64 = 4.0;
@@ -19,24 +22,87 @@ pub struct Hull<'t> {
     pub apart: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Around(Edge);
+pub type LatestArea<'t> = Cell<Option<((Group<'t>, Selection, Edge), Area<'t>)>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Around {
+    edge: Edge,
+    /// Whether ink that `overflow` hides is left out.
+    seen: bool,
+}
+
+impl Hull<'_> {
+    const ANYWHERE: Hull<'static> = Hull { area: Area::ALL, apart: false };
+}
+
+impl Around {
+    fn new(edge: Edge) -> Around {
+        Around { edge, seen: false }
+    }
+
+    #[inline]
+    pub(super) fn rect<'t>(self, scene: &Scene<'_, 't>, child: &Child<'t>) -> Rect<'t> {
+        let rect = scene.local_rect(child, self.edge);
+        // Negative margins can turn a margin box inside out.
+        let inverse = || Rect { left: rect.right, top: rect.bottom, right: rect.left, bottom: rect.top };
+        if self.edge == Edge::Margin { rect.union(&inverse()) } else { rect }
+    }
+
+    pub(super) fn tells_apart(self) -> bool {
+        self.edge == Edge::Ink
+    }
+}
 
 impl<'t> Fold<'t> for Around {
     type Value = Hull<'t>;
 
-    fn memo<'s>(scene: &'s Scene<'_, 't>) -> &'s Folded<Around, Hull<'t>> {
-        &scene.hulls
+    fn known<'s>(summaries: &'s Summaries<'t>) -> &'s Folded<'t, Around, Hull<'t>> {
+        &summaries.hulls
     }
 
-    fn own(self, scene: &Scene<'_, 't>, child: &Child<'t>, doubt: Option<Var>) -> Hull<'t> {
-        if doubt.is_some() {
-            return Hull { area: Area::ALL, apart: false };
+    fn plainest(self, scene: &Scene<'_, 't>, group: Group<'t>) -> Around {
+        let fragment = group.owner.fragment();
+        let clips = || {
+            scene.stage.marks.clips_below(fragment.source)
+                || (group.extent == Extent::Tree && scene.overflow_clip(fragment).is_some())
+        };
+        Around { seen: self.seen && !scene.is_in_paragraph(group) && clips(), ..self }
+    }
+
+    fn own(self, scene: &Scene<'_, 't>, instance: &'t Instance<'t>) -> Hull<'t> {
+        match instance.doubt {
+            Some(_) => Hull::ANYWHERE,
+            None => Hull { area: self.rect(scene, instance.child).into(), apart: self.tells_apart() },
         }
-        let area = Area::from(scene.local_rect(child, self.0));
-        // Negative margins can turn a margin box inside out.
-        let upright = || area.zip(area, |span, _| span.union(span.reversed()));
-        Hull { area: if self.0 == Edge::Margin { upright() } else { area }, apart: self.0 == Edge::Ink }
+    }
+
+    fn lines(
+        self,
+        scene: &Scene<'_, 't>,
+        block: &'t Instance<'t>,
+        _: &[Sample<'t>],
+        selection: Selection,
+    ) -> Option<Hull<'t>> {
+        if block.doubt.is_some() { Some(Hull::ANYWHERE) } else { self.of_lines(scene, block, selection) }
+    }
+
+    fn in_paragraph(self, scene: &Scene<'_, 't>, block: &'t Instance<'t>, selection: Selection) -> Option<Hull<'t>> {
+        if block.doubt.is_some() {
+            return None;
+        }
+        let has_hoisted = scene.hoisted_of(block).is_some_and(|hoisted| scene.has(hoisted, selection));
+        let has_lines = scene.stage.program.filters[selection.filter].kinds.meets(Kinds::LINE);
+        match self.edge {
+            _ if has_hoisted => self.of_lines_and_hoisted(scene, block, selection),
+            Edge::Ink | Edge::Margin => None,
+            _ if has_lines => None,
+            // From outside the block, one hull of all that is in the lines serves every filter.
+            _ => scene.fold(
+                Around::new(Edge::Border),
+                Group { owner: block, extent: Extent::Content },
+                Selection { filter: FilterId::IN_LINES, sound: false },
+            ),
+        }
     }
 
     fn join(self, a: Hull<'t>, b: Hull<'t>) -> Hull<'t> {
@@ -65,24 +131,31 @@ impl<'t> Fold<'t> for Around {
         Some(Hull { area, apart: cases.iter().filter_map(|case| case.1).all(|hull| hull.apart) })
     }
 
-    fn translated(self, hull: Hull<'t>, by: Offset<'t>) -> Hull<'t> {
-        Hull { area: hull.area.translated(by), ..hull }
+    fn translated(self, hull: Hull<'t>, by: impl FnOnce() -> Offset<'t>) -> Hull<'t> {
+        Hull { area: hull.area.translated(by()), ..hull }
     }
 
-    fn enclose(self, scene: &Scene<'_, 't>, fragment: &Fragment<'t>, inside: Hull<'t>) -> Hull<'t> {
+    fn enclose(self, scene: &Scene<'_, 't>, fragment: &Fragment<'t>, inside: Hull<'t>) -> Option<Hull<'t>> {
         let mut area = inside.area.zip(fragment.border_box().into(), |inside, own| Span {
             low: inside.low.zip(own.low).map(|(inside, own)| snapped(inside, own, false)),
             high: inside.high.zip(own.high).map(|(inside, own)| snapped(inside, own, true)),
         });
-        match (self.0, scene.overflow_clip(fragment)) {
+        match (self.edge, scene.overflow_clip(fragment)) {
             (Edge::Clipped, Some(clip)) => area = area.zip(clip, Span::clamped),
             // Scrolling can bring ink to any part of the box.
             (Edge::Ink, _) if scene.scrolls(fragment) != [false; 2] => {
                 area = area.zip(fragment.border_box().into(), Span::union);
             }
+            (Edge::Ink, Some(clip)) if self.seen => {
+                let is_closed = |hole: Span<'t>| hole.meets(hole, Real::ZERO).is_false();
+                if is_closed(clip.x) || is_closed(clip.y) {
+                    return None;
+                }
+                area = area.zip(clip, Span::clamped);
+            }
             _ => {}
         }
-        Hull { area, ..inside }
+        Some(Hull { area, ..inside })
     }
 }
 
@@ -104,8 +177,32 @@ fn snapped<'t>(inside: Real<'t>, own: Real<'t>, is_end: bool) -> Real<'t> {
 impl<'t> Scene<'_, 't> {
     /// The hull of the selected boxes on the page, if there are any. Only the boxes within the group clip it.
     pub fn hull(&self, group: Group<'t>, selection: Selection, edge: Edge) -> Option<Hull<'t>> {
-        let hull = self.fold(Around(edge), group, selection)?;
+        // What clips a listed box is not in its group.
+        let group = if edge == Edge::Clipped || group.sample().is_some() { group.widened() } else { group };
+        let hull = self.fold(Around::new(edge), group, selection)?;
         Some(Hull { area: hull.area.translated(group.owner.origin()), ..hull })
+    }
+
+    /// The hull of as much of their ink as the boxes within the group let through.
+    pub(super) fn seen_ink(&self, group: Group<'t>, selection: Selection) -> Option<Hull<'t>> {
+        let hull = self.fold(Around { edge: Edge::Ink, seen: true }, group, selection)?;
+        Some(Hull { area: hull.area.translated(group.owner.origin()), ..hull })
+    }
+
+    /// Where the sides of one kind of rectangle of the selected boxes can be.
+    pub fn area(&self, group: Group<'t>, selection: Selection, edge: Edge) -> Area<'t> {
+        // A formula asks for several sides in a row.
+        let latest = &self.latest_areas[usize::from(edge == Edge::Clipped)];
+        match latest.get() {
+            Some((key, area)) if key == (group, selection, edge) => area,
+            _ => {
+                let hull = self.hull(group, selection, edge).map(|hull| hull.area);
+                let area =
+                    hull.map_or(Area::ALL, |it| if edge == Edge::Clipped { self.clipped(it, group, 0) } else { it });
+                latest.set(Some(((group, selection, edge), area)));
+                area
+            }
+        }
     }
 
     /// An area in a group, as the `overflow` of the boxes around the group leaves it, from `depth` inwards.

@@ -5,8 +5,10 @@ use std::cell::OnceCell;
 use boxproof_layout::{Child, Fragment, Kind, Offset};
 use boxproof_solver::{Cond, Var};
 
+use super::fold::Summaries;
 use super::visibility::Region;
-use super::{Scene, remembered};
+use super::{Sample, Scene};
+use crate::language::filter::FilterId;
 use crate::language::formula::{Kinds, Mark};
 
 /// One of the lists of children that a fragment has.
@@ -31,7 +33,25 @@ pub struct Instance<'t> {
     origin: OnceCell<Offset<'t>>,
     /// Where its content can be seen: any content, and shown text.
     pub(super) regions: [OnceCell<&'t Region<'t>>; 2],
+    /// Whether it is a line, or in a line, of a block that has samples.
+    pub(super) is_in_lines: bool,
+    pub(super) samples: OnceCell<Option<&'t [Sample<'t>]>>,
+    /// Of all that is at or in it, and of its alternatives.
+    pub(super) tree: Summaries<'t>,
+    pub(super) content: Summaries<'t>,
+    /// The hoisted list, and then each alternative.
+    lists: OnceCell<&'t [Listing<'t>]>,
 }
+
+/// One list of children, once they are asked for.
+#[derive(Default)]
+struct Listing<'t> {
+    children: OnceCell<&'t [Instance<'t>]>,
+    runs: OnceCell<&'t [RunSummaries<'t>]>,
+}
+
+/// The ends of a run of children, with its summaries.
+type RunSummaries<'t> = (OnceCell<(u32, u32)>, Summaries<'t>);
 
 impl PartialEq for Instance<'_> {
     fn eq(&self, other: &Self) -> bool {
@@ -51,6 +71,11 @@ impl<'t> Instance<'t> {
             doubt: child.fragment.doubt,
             origin: OnceCell::new(),
             regions: Default::default(),
+            is_in_lines: false,
+            samples: OnceCell::new(),
+            tree: Summaries::default(),
+            content: Summaries::default(),
+            lists: OnceCell::new(),
         }
     }
 
@@ -123,20 +148,48 @@ pub fn kind_of(fragment: &Fragment) -> Kinds {
 }
 
 impl<'t> Scene<'_, 't> {
-    /// A child of a box.
-    pub fn child(&self, container: &'t Instance<'t>, list: List, index: u32) -> &'t Instance<'t> {
-        remembered(&self.instances, (container.address(), list, index), || {
-            let child = &container.children(list)[index as usize];
-            self.bump.alloc(Instance {
-                container: Some(container),
-                list,
-                index,
-                depth: container.depth + 1,
-                guard: container.guard_of(list),
-                doubt: container.doubt.or(child.fragment.doubt),
-                ..Instance::root(child)
-            })
+    fn listing(&self, owner: &'t Instance<'t>, list: List) -> &'t Listing<'t> {
+        let lists = owner.lists.get_or_init(|| self.bump.alloc_slice_fill_default(owner.fragment().content.len() + 1));
+        &lists[if let List::Alternative(index) = list { index as usize + 1 } else { 0 }]
+    }
+
+    /// The children of a box in one of its lists.
+    pub fn children(&self, container: &'t Instance<'t>, list: List) -> &'t [Instance<'t>] {
+        if container.children(list).is_empty() {
+            return &[];
+        }
+        self.listing(container, list).children.get_or_init(|| {
+            let guard = container.guard_of(list);
+            let is_in_lines = container.is_in_lines || (list != List::Hoisted && self.samples(container).is_some());
+            self.bump.alloc_slice_fill_iter(container.children(list).iter().enumerate().map(|(index, child)| {
+                Instance {
+                    container: Some(container),
+                    list,
+                    index: index as u32,
+                    depth: container.depth + 1,
+                    guard,
+                    doubt: container.doubt.or(child.fragment.doubt),
+                    is_in_lines,
+                    ..Instance::root(child)
+                }
+            }))
         })
+    }
+
+    pub fn child(&self, container: &'t Instance<'t>, list: List, index: u32) -> &'t Instance<'t> {
+        &self.children(container, list)[index as usize]
+    }
+
+    /// Room for the summaries of the runs in a list.
+    pub(super) fn runs(&self, owner: &'t Instance<'t>, list: List) -> &'t [RunSummaries<'t>] {
+        self.listing(owner, list).runs.get_or_init(|| self.bump.alloc_slice_fill_default(owner.children(list).len()))
+    }
+
+    /// Whether a box passes a filter.
+    pub fn passes(&self, fragment: &Fragment, filter: FilterId) -> bool {
+        let (stage, kind) = (self.stage, kind_of(fragment));
+        stage.passed(fragment.source, kind).may_hold(filter)
+            && (stage.program.filters.have_own_bits() || stage.passes(fragment.source, kind, filter))
     }
 
     /// The box at the same place as one of another scene of the same window.

@@ -14,8 +14,6 @@ use crate::paint::has_style_of_its_own;
 struct Match {
     own: bool,
     inside: bool,
-    /// `inside` may hold of the box or of one below it.
-    below: bool,
 }
 
 /// What a box takes from the boxes around it.
@@ -64,17 +62,9 @@ impl Marks {
             for &(element, parent) in &elements {
                 inside[element.index()] |= parent.is_some_and(|parent| inside[parent.index()]);
             }
-            let mut below = inside.clone();
-            for &(element, parent) in elements.iter().rev() {
-                if let Some(parent) = parent {
-                    below[parent.index()] |= below[element.index()];
-                }
-            }
             let of_box = |node: &BoxNode| Match {
                 own: node.own_element().is_some_and(|element| own[element.index()]),
                 inside: inside[node.element.index()],
-                // An anonymous box may hold boxes of any element.
-                below: node.own_element().is_none_or(|element| below[element.index()]),
             };
             tree.ids().map(|id| of_box(&tree[id])).collect()
         });
@@ -125,14 +115,6 @@ impl Marks {
                 Mark::Native => self.native[id.index()],
                 Mark::Backdrop => (has_background(node) || node.is_replaced()) && self.is_painted(tree, node),
             }
-    }
-
-    /// Whether any box at or below `id` can have the mark.
-    pub fn may_occur_below(&self, id: BoxId, mark: Mark) -> bool {
-        match mark {
-            Mark::Matches(selector) | Mark::Inside(selector) => self.matches[selector.0][id.index()].below,
-            _ => true,
-        }
     }
 
     /// Whether a box below `id` clips its content, or escapes the clipping of `id`.

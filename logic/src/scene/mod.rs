@@ -5,58 +5,44 @@
 
 mod area;
 mod collision;
+mod family;
 mod fold;
 mod geometry;
 mod group;
 mod hull;
 mod instance;
+mod lines;
 mod marks;
+mod overlap;
+mod presence;
 mod relatives;
+mod samples;
+mod stage;
 mod summaries;
 mod ties;
 mod visibility;
 
-use std::cell::{Cell, RefCell};
-use std::sync::OnceLock;
+use std::cell::{Cell, OnceCell, RefCell};
 
-use boxproof_layout::{BoxNode, BoxTree, Child, Document, MediaCell, Offset, Rendering};
+use boxproof_layout::{BoxNode, Child, Offset, Rendering};
 use boxproof_solver::{Interval, Real, Terms, Var};
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 pub use self::area::{Area, Span};
-pub use self::fold::Selection;
+pub use self::fold::{Fold, Folded, Summaries};
 pub use self::geometry::for_each_text;
 pub use self::group::{Extent, Group};
 pub use self::instance::{Instance, List};
-use self::marks::Marks;
+pub use self::presence::{Presence, Selection};
+pub use self::samples::Sample;
+pub use self::stage::Stage;
+
 pub use self::marks::{generated_opacity, has_background, own_opacity};
 pub use self::relatives::{Cases, Referent, always, guarded};
 pub use self::summaries::Census;
-use crate::language::Program;
-use crate::paint::{Backdrops, Images, PaintOrder};
 
-/// A box tree, with what the logic knows of it in every window.
-pub struct Stage<'p> {
-    pub program: &'p Program,
-    pub document: &'p Document,
-    pub images: &'p Images,
-    pub tree: BoxTree,
-    pub marks: Marks,
-    order: OnceLock<PaintOrder>,
-}
-
-impl<'p> Stage<'p> {
-    pub fn new(program: &'p Program, document: &'p Document, images: &'p Images, media: &MediaCell) -> Stage<'p> {
-        let tree = media.tree(document);
-        let marks = Marks::new(program, document, &tree);
-        Stage { program, document, images, tree, marks, order: OnceLock::new() }
-    }
-
-    pub fn order(&self) -> &PaintOrder {
-        self.order.get_or_init(|| PaintOrder::new(&self.tree))
-    }
-}
+use crate::paint::Backdrops;
 
 pub type Memo<K, V> = RefCell<FxHashMap<K, V>>;
 
@@ -81,11 +67,11 @@ pub struct Scene<'r, 't> {
     /// For how many whole widths the media queries come out as they do here.
     pub span: i32,
     pub backdrops: Backdrops<'t>,
-    instances: Memo<(usize, List, u32), &'t Instance<'t>>,
-    samples: Memo<usize, Option<&'t [&'t Child<'t>]>>,
-    censuses: fold::Folded<summaries::Count, Census>,
-    spans: fold::Folded<summaries::Range, Span<'t>>,
-    hulls: fold::Folded<hull::Around, hull::Hull<'t>>,
+    /// By box, and then by kind.
+    sampled: RefCell<Vec<[samples::Sampled; 4]>>,
+    listed: Memo<(usize, usize), &'t Summaries<'t>>,
+    latest_areas: [hull::LatestArea<'t>; 2],
+    directory: OnceCell<family::Directory<'t>>,
     hoisting: relatives::Hoisting<'t>,
 }
 
@@ -102,11 +88,10 @@ impl<'r, 't> Scene<'r, 't> {
             root: bump.alloc(Instance::root(bump.alloc(window))),
             met_doubt: Cell::new(false),
             backdrops: Backdrops::default(),
-            instances: Memo::default(),
-            samples: Memo::default(),
-            censuses: Memo::default(),
-            spans: Memo::default(),
-            hulls: Memo::default(),
+            sampled: RefCell::new(vec![Default::default(); stage.tree.box_count()]),
+            listed: Memo::default(),
+            latest_areas: Default::default(),
+            directory: OnceCell::new(),
             hoisting: Default::default(),
         }
     }

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use boxproof_layout::{BoxId, Child, Kind};
 use boxproof_solver::{Cond, Var};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Extent, Group, Instance, List, Memo, Scene, Selection, remembered};
-use crate::language::claim::FilterId;
+use crate::language::filter::FilterId;
 use crate::language::formula::{Kinds, Relation};
 
 /// What a box-valued expression stands for.
@@ -43,6 +43,12 @@ impl<'t> Scene<'_, 't> {
                 let above = self.relatives(of, Relation::Parent).into_iter();
                 above.flat_map(|(when, parent)| guarded(when, self.relatives(parent, relation))).collect()
             }
+            // Only an absolute box is hoisted out of the block that it is in.
+            (Relation::ParentBlock, _) if instance.list == List::Hoisted && self.node(instance).is_absolute() => {
+                let places = self.places(instance).into_iter();
+                places.map(|(when, place)| (when, block_above(place))).collect()
+            }
+            (Relation::ParentBlock, _) => always(block_above(instance)),
             (Relation::Parent, _) => {
                 let container = |place: &Instance<'t>| place.container.map_or(Referent::Null, Referent::Box);
                 self.places(instance).into_iter().map(|(when, place)| (when, container(place))).collect()
@@ -112,6 +118,10 @@ impl<'t> Scene<'_, 't> {
         remembered(&self.hoisting, container.address(), || {
             let sources = container.fragment().hoisted.iter().map(|child| child.fragment.source);
             let mut hoisted: Hoisted = sources.zip(0..).map(|(source, index)| (source, (index, Vec::new()))).collect();
+            let elements = hoisted.keys().flat_map(|&source| self.elements_around(self.stage.tree[source].element));
+            let around: FxHashSet<_> = elements.collect();
+            let may_hold_anchor =
+                |id: BoxId| self.stage.tree[id].own_element().is_none_or(|element| around.contains(&element));
             let mut pending = vec![container];
             while let Some(owner) = pending.pop() {
                 for list in owner.alternatives().chain([List::Hoisted]) {
@@ -119,6 +129,7 @@ impl<'t> Scene<'_, 't> {
                         match (child.fragment.kind, hoisted.get_mut(&child.fragment.source)) {
                             (Kind::Anchor, Some((_, anchors))) => anchors.push(self.child(owner, list, index)),
                             (Kind::Anchor | Kind::Text(_), _) => {}
+                            (Kind::Block, _) if !may_hold_anchor(child.fragment.source) => {}
                             _ => pending.push(self.child(owner, list, index)),
                         }
                     }
@@ -130,6 +141,8 @@ impl<'t> Scene<'_, 't> {
 
     /// Where the relatives of a group's boxes can be. These cases may overlap.
     fn relatives_among(&self, group: Group<'t>, selection: Selection, relation: Relation) -> Cases<'t> {
+        let doubt = self.presence(group).doubt(selection);
+        let group = group.widened();
         let (owner, kinds) = (group.owner, self.stage.program.filters[selection.filter].kinds);
         let among = |group, filter| (Cond::TRUE, Referent::Among(group, Selection { filter, ..selection }));
         // Groups in a line or of hoisted boxes have anchors that lead out of them, but not out of their block.
@@ -150,6 +163,7 @@ impl<'t> Scene<'_, 't> {
                 };
             }
             Relation::Line => smallvec![among(Group::tree(self.root), FilterId::LINES)],
+            Relation::ParentBlock => smallvec![among(Group::tree(self.root), FilterId::ANY)],
             Relation::Parent if !is_hoisted => {
                 smallvec![among(group, FilterId::ANY), (Cond::TRUE, top.map_or(Referent::Null, Referent::Box))]
             }
@@ -161,7 +175,7 @@ impl<'t> Scene<'_, 't> {
         if relation != Relation::Parent || kinds.meets(Kinds::WINDOW) {
             cases.push((Cond::TRUE, Referent::Null));
         }
-        let doubt = self.census(group, selection).and_then(|census| census.doubt);
+
         cases.extend(doubt.map(|doubt| (Cond::TRUE, Referent::Doubtful(doubt))));
         cases
     }
@@ -170,7 +184,7 @@ impl<'t> Scene<'_, 't> {
     pub fn ancestry(&self, group: Group<'t>, selection: Selection) -> (Referent<'t>, Referent<'t>) {
         let within = match group.extent {
             Extent::Run(List::Hoisted, ..) => Group::tree(group.owner),
-            _ => group,
+            _ => group.widened(),
         };
         (Referent::Among(within, Selection { filter: FilterId::ANY, ..selection }), Referent::Box(group.owner))
     }
@@ -191,6 +205,11 @@ impl<'t> Scene<'_, 't> {
         let other = other.map_or(start, |other| other as u32);
         Group { owner, extent: Extent::Run(list, start.min(other), end.max(other + 1)) }
     }
+}
+
+fn block_above<'t>(instance: &'t Instance<'t>) -> Referent<'t> {
+    let mut above = instance.containers().skip(1);
+    above.find(|it| it.kind().meets(Kinds::BLOCK | Kinds::WINDOW)).map_or(Referent::Null, Referent::Box)
 }
 
 pub fn always(referent: Referent) -> Cases {

@@ -4,8 +4,8 @@ use boxproof_layout::Child;
 use boxproof_layout::style::NodeId;
 use boxproof_solver::{Real, Scope, Var};
 
-use super::fold::{Fold, Folded};
-use super::{Group, Scene, Selection, Span};
+use super::samples::visit_lines;
+use super::{Fold, Folded, Group, Instance, Sample, Scene, Selection, Span, Summaries};
 use crate::language::formula::{Kinds, Measure};
 
 /// Who is in a group.
@@ -15,66 +15,106 @@ pub struct Census {
     pub count: u32,
     /// Their element, if they all have the same.
     pub element: Option<NodeId>,
-    /// A doubt about one of them.
-    pub doubt: Option<Var>,
     /// The first and the last of their places in the paint order.
     pub ranks: (u32, u32),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+impl Census {
+    fn of(scene: &Scene, child: &Child) -> Census {
+        let source = child.fragment.source;
+        let rank = scene.stage.order().rank(source);
+        Census { count: 1, element: Some(scene.stage.tree[source].element), ranks: (rank, rank) }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Count;
 
 impl<'t> Fold<'t> for Count {
     type Value = Census;
 
-    fn memo<'s>(scene: &'s Scene<'_, 't>) -> &'s Folded<Count, Census> {
-        &scene.censuses
+    fn known<'s>(summaries: &'s Summaries<'t>) -> &'s Folded<'t, Count, Census> {
+        &summaries.censuses
     }
 
-    fn own(self, scene: &Scene<'_, 't>, child: &Child<'t>, doubt: Option<Var>) -> Census {
-        let source = child.fragment.source;
-        let rank = scene.stage.order().rank(source);
-        Census { count: 1, element: Some(scene.stage.tree[source].element), doubt, ranks: (rank, rank) }
+    fn own(self, scene: &Scene<'_, 't>, instance: &'t Instance<'t>) -> Census {
+        Census::of(scene, instance.child)
     }
 
-    fn follows_source(self, _: Kinds) -> bool {
-        true
+    fn lines(
+        self,
+        scene: &Scene<'_, 't>,
+        _: &'t Instance<'t>,
+        samples: &[Sample<'t>],
+        selection: Selection,
+    ) -> Option<Census> {
+        let selected = samples.iter().filter(|sample| scene.passes(sample.child.fragment, selection.filter));
+        selected.map(|sample| Census::of(scene, sample.child)).reduce(|a, b| Fold::join(self, a, b))
     }
 
     fn join(self, a: Census, b: Census) -> Census {
         Census {
             count: a.count.saturating_add(b.count),
             element: a.element.filter(|_| a.element == b.element),
-            doubt: a.doubt.or(b.doubt),
+
             ranks: (a.ranks.0.min(b.ranks.0), a.ranks.1.max(b.ranks.1)),
         }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Range(Measure);
+
+impl Range {
+    fn of<'t>(self, scene: &Scene<'_, 't>, child: &Child<'t>, doubt: Option<Var>) -> Span<'t> {
+        if scene.measure_doubt(child.fragment, doubt, self.0).is_some() {
+            return Span::ALL;
+        }
+        let value = scene.nominal_measure(child, self.0);
+        if value.unknown().is_some() { around(value) } else { Span::point(value) }
+    }
+}
 
 impl<'t> Fold<'t> for Range {
     type Value = Span<'t>;
 
-    fn memo<'s>(scene: &'s Scene<'_, 't>) -> &'s Folded<Range, Span<'t>> {
-        &scene.spans
+    fn known<'s>(summaries: &'s Summaries<'t>) -> &'s Folded<'t, Range, Span<'t>> {
+        &summaries.spans
     }
 
-    fn own(self, scene: &Scene<'_, 't>, child: &Child<'t>, doubt: Option<Var>) -> Span<'t> {
-        if scene.measure_doubt(child.fragment, doubt, self.0).is_some() {
-            return Span::ALL;
+    fn own(self, scene: &Scene<'_, 't>, instance: &'t Instance<'t>) -> Span<'t> {
+        self.of(scene, instance.child, instance.doubt)
+    }
+
+    fn lines(
+        self,
+        scene: &Scene<'_, 't>,
+        block: &'t Instance<'t>,
+        samples: &[Sample<'t>],
+        selection: Selection,
+    ) -> Option<Span<'t>> {
+        let (mut all, kinds) = (None, scene.stage.program.filters[selection.filter].kinds);
+        let mut note = |child: &Child<'t>| {
+            if scene.passes(child.fragment, selection.filter) {
+                let own = self.of(scene, child, block.doubt);
+                all = Some(all.map_or(own, |all| self.join(all, own)));
+            }
+        };
+        if self.0 == Measure::FontSize && !kinds.meets(Kinds::LINE) {
+            samples.iter().for_each(|sample| note(sample.child));
+        } else if kinds == Kinds::LINE {
+            block.fragment().content.iter().flat_map(|case| case.children).for_each(note);
+        } else {
+            block.fragment().content.iter().for_each(|case| _ = visit_lines(case.children, &mut note));
         }
-        let value = scene.nominal_measure(child.fragment, self.0);
-        if value.unknown().is_some() { around(value) } else { Span::point(value) }
-    }
-
-    fn follows_source(self, kinds: Kinds) -> bool {
-        self.0 == Measure::FontSize && !kinds.meets(Kinds::LINE)
+        all
     }
 
     /// Sizes that vary differently are joined by their bounds: the exact range of many would be a large term.
     fn join(self, a: Span<'t>, b: Span<'t>) -> Span<'t> {
+        if a == b {
+            return a;
+        }
         let node = |end: Option<Real>| end.map(|end| end.term().node());
         if (node(a.low), node(a.high)) == (node(b.low), node(b.high)) {
             return a.union(b);

@@ -14,6 +14,7 @@ impl<'t> Scene<'_, 't> {
         let rank = |instance: &Instance| self.stage.order().rank(instance.fragment().source);
         match (tie, self.node(a).own_element(), self.node(b).own_element()) {
             (Tie::Above, ..) => rank(a) > rank(b),
+            (Tie::Contains, Some(a), _) => self.elements_around(self.node(b).element).any(|it| it == a),
             (_, Some(a), Some(b)) => self.elements_tied(a, b, tie),
             _ => false,
         }
@@ -28,14 +29,16 @@ impl<'t> Scene<'_, 't> {
             };
             return ranks(a).1 > ranks(b).0;
         }
-        let dom = &self.stage.document.dom;
         let elements = self.node(a.owner).own_element().zip(self.node(b.owner).own_element());
-        let Some((first, second)) = elements else { return true };
-        let holds = |group: Group, outer, inner| {
-            let mut around = std::iter::successors(Some(inner), |&node| dom.flat_parent(node));
-            group.single().is_none() && around.any(|node| node == outer)
-        };
+        let Some((first, second)) = elements.filter(|_| tie != Tie::Contains) else { return true };
+        let holds =
+            |group: Group, outer, inner| group.single().is_none() && self.elements_around(inner).any(|it| it == outer);
         self.elements_tied(first, second, tie) || holds(a, first, second) || holds(b, second, first)
+    }
+
+    /// An element and those around it.
+    pub(super) fn elements_around(&self, element: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(element), |&node| self.stage.document.dom.flat_parent(node))
     }
 
     fn elements_tied(&self, a: NodeId, b: NodeId, tie: Tie) -> bool {

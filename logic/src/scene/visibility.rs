@@ -1,12 +1,12 @@
 //! Whether a box can be seen: what `overflow`, `clip`, `clip-path` and the window leave of its ink, with scrolling.
 
 use boxproof_layout::style::{ClipPath, Length, Overflow, Position};
-use boxproof_layout::{BoxId, Rect};
+use boxproof_layout::{BoxId, Fragment, Rect};
 use boxproof_solver::{Cond, Real};
 
 use super::geometry::ink;
 use super::{Area, Extent, Group, Instance, Scene, Selection, Span};
-use crate::language::claim::FilterId;
+use crate::language::filter::FilterId;
 use crate::language::formula::{Edge, Kinds, Mark};
 use crate::paint::has_style_of_its_own;
 
@@ -20,7 +20,7 @@ const PINHOLE: Real<'static> = Real::whole(1);
 pub struct Region<'t> {
     pub area: Area<'t>,
     /// Whether the boxes that clip it can be seen through at all.
-    open: Cond<'t>,
+    pub open: Cond<'t>,
 }
 
 /// What a region is for. That of shown text leaves out the limits that no such text reaches.
@@ -79,8 +79,8 @@ impl<'t> Scene<'_, 't> {
 
     /// A condition that holds wherever a selected box of the group is exposed.
     pub fn may_be_exposed(&self, group: Group<'t>, selection: Selection) -> Cond<'t> {
-        // It is worth asking only about the many breakings of a paragraph.
-        if group.extent != Extent::Content || group.owner.fragment().content.len() < 2 {
+        // It is worth asking only about a whole paragraph.
+        if group.sample().is_none() && (group.extent != Extent::Content || group.owner.fragment().content.len() < 2) {
             return Cond::TRUE;
         }
         let region = self.region_inside(
@@ -92,6 +92,21 @@ impl<'t> Scene<'_, 't> {
         }
         let hull = self.hull(group, selection, Edge::Ink).filter(|_| selection.sound);
         region.open & hull.map_or(Cond::TRUE, |hull| hull.area.meets(region.area, -SLIVER))
+    }
+
+    /// A condition that holds wherever a selected box of the group is not exposed.
+    pub fn may_be_hidden(&self, group: Group<'t>, selection: Selection) -> Cond<'t> {
+        let is_shown_text = |it: &&Fragment| {
+            self.passes(it, FilterId::SHOWN_TEXT) && ink(it).is_some_and(|ink| ink.height().gt(Real::ZERO).is_true())
+        };
+        let is_plain = group.owner.doubt.is_none() && !self.stage.marks.clips_below(group.owner.fragment().source);
+        if !is_plain || group.sample().filter(is_shown_text).is_none() {
+            return Cond::TRUE;
+        }
+        let region = self.region_inside(group.owner, Purpose::ShownText);
+        let hull = || self.hull(group, Selection { filter: FilterId::SHOWN_TEXT, ..selection }, Edge::Ink);
+        let is_within = || hull().map_or(Cond::FALSE, |hull| hull.area.within(region.area, Real::ZERO));
+        !(region.open & if region.area == Area::ALL { Cond::TRUE } else { is_within() })
     }
 
     /// How far the ink of shown text reaches past where it can be seen or scrolled to. It is 0 for other boxes.

@@ -2,11 +2,11 @@
 //!
 //! On boxes the answer is exact. On groups it errs one way: it holds wherever it could for some of their boxes.
 
-use boxproof_solver::{Cond, Rational, Real, Var};
+use boxproof_solver::{Cond, Focus, Rational, Real, Var};
 use smallvec::SmallVec;
 
 use crate::language::elaborate::MOST_SLOTS;
-use crate::language::formula::{Edge, Kinds, Mark, Node, Paint, Place, Quantity, Relation, Side, Slot, Test, gamma};
+use crate::language::formula::{Kinds, Mark, Node, Paint, Place, Quantity, Relation, Side, Slot, Test, gamma};
 use crate::scene::{Cases, Group, Instance, Referent, Scene, Selection, Span, always, guarded};
 
 /// How to read a condition that depends on something that layout does not model.
@@ -24,6 +24,13 @@ pub struct Evaluator<'s, 'r, 't> {
     bound: [Referent<'t>; MOST_SLOTS],
     /// A bit for each slot that is bound to a group.
     grouped: u32,
+    /// Where the bound boxes exist. Answers need be right only there.
+    focus: (Cond<'t>, Focus),
+    /// What formulas came to with the present bindings, by the formula's address.
+    places: Vec<(usize, Cases<'t>)>,
+    numbers: Vec<(usize, Span<'t>)>,
+    /// The slots of the `ancestor` candidates that are being tried.
+    candidates: u32,
     /// An unknown that was met since this was last cleared.
     pub doubt: Option<Var>,
 }
@@ -33,10 +40,35 @@ type Decision<'t> = (Cond<'t>, Cond<'t>, Option<(Cond<'t>, Var)>);
 
 impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
     pub fn new(scene: &'s Scene<'r, 't>, certainty: Certainty) -> Self {
-        Evaluator { scene, certainty, bound: [Referent::Null; MOST_SLOTS], grouped: 0, doubt: None }
+        Evaluator {
+            scene,
+            certainty,
+            bound: [Referent::Null; MOST_SLOTS],
+            grouped: 0,
+            focus: (Cond::TRUE, Focus::default()),
+            places: Vec::new(),
+            numbers: Vec::new(),
+            candidates: 0,
+            doubt: None,
+        }
+    }
+
+    pub fn focus_on(&mut self, guard: Cond<'t>) {
+        if self.focus.0 != guard {
+            self.focus = (guard, Focus::on(guard));
+            self.forget();
+        }
+    }
+
+    fn forget(&mut self) {
+        self.places.clear();
+        self.numbers.clear();
     }
 
     pub fn bind(&mut self, slot: Slot, referent: Referent<'t>) {
+        if self.candidates >> slot.0 & 1 == 0 {
+            self.forget();
+        }
         self.bound[slot.0] = referent;
         self.grouped = self.grouped & !(1 << slot.0) | u32::from(matches!(referent, Referent::Among(..))) << slot.0;
     }
@@ -64,15 +96,7 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
             Test::Not(inner) => self.test(inner, !wanted),
             Test::All(parts) if wanted => Cond::all(parts.iter().map(|part| self.test(part, true))),
             Test::All(parts) => Cond::any(parts.iter().map(|part| self.test(part, false))),
-            Test::Less(a, b) => {
-                // The side that is likelier to have no limit goes first, since the other is then not needed.
-                let mut end = |of, is_low| if is_low { self.quantity(of).low } else { self.quantity(of).high };
-                let ends = match a.facts.cost >= b.facts.cost {
-                    true => end(a, wanted).and_then(|a| Some((a, end(b, !wanted)?))),
-                    false => end(b, !wanted).and_then(|b| Some((end(a, wanted)?, b))),
-                };
-                self.settle(ends.map_or(Cond::TRUE, |(a, b)| signed(a.lt(b))))
-            }
+            Test::Less(a, b) => self.less(a, b, wanted),
             Test::Same(a, b) => self.of_pairs(a, b, |it, a, b| it.same(a, b, wanted)),
             Test::Is(of, kinds) => self.of_each(
                 of,
@@ -87,14 +111,19 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
                 of,
                 wanted,
                 |it| signed(scene.has_mark(it.fragment(), *mark).into()),
-                |_, selection| Cond::from(scene.stage.program.filters[selection.filter].has(*mark) != Some(!wanted)),
+                |group, selection| {
+                    let known = group.sample().map(|sample| scene.has_mark(sample, *mark));
+                    Cond::from(
+                        known.or_else(|| scene.stage.program.filters[selection.filter].has(*mark)) != Some(!wanted),
+                    )
+                },
             ),
             Test::Exposed(of) => self.of_each(
                 of,
                 wanted,
                 |it| signed(scene.exposed(it)),
                 |group, selection| {
-                    if wanted { scene.may_be_exposed(group, selection) } else { Cond::TRUE }
+                    if wanted { scene.may_be_exposed(group, selection) } else { scene.may_be_hidden(group, selection) }
                 },
             ),
             &Test::Tied(ref a, ref b, tie) => self.of_pairs(a, b, |_, a, b| {
@@ -106,37 +135,63 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
             }),
             Test::Collide(a, b) => self.of_pairs(a, b, |it, a, b| match (a, b) {
                 (Referent::Null, _) | (_, Referent::Null) => Cond::from(!wanted),
-                (Referent::Box(a), Referent::Box(b)) => it.settle(signed(scene.collide(a, b))),
+                (Referent::Box(a), Referent::Box(b)) => it.settle(signed(scene.collide(a, b, &it.focus.1))),
                 _ => match as_group(a).zip(as_group(b)).filter(|_| wanted) {
-                    Some((a, b)) => it.settle(scene.may_collide(a, b)),
+                    Some((a, b)) => it.settle(scene.may_collide(a, b, &it.focus.1)),
                     None => Cond::TRUE,
                 },
             }),
         }
     }
 
+    fn less(&mut self, a: &Node<Quantity>, b: &Node<Quantity>, wanted: bool) -> Cond<'t> {
+        // Against a constant, an extreme is compared part by part, which builds no term for it.
+        let parts = match (&**a, &**b) {
+            (Quantity::Max(x, y), Quantity::Constant(_)) => Some(([(x, b), (y, b)], true)),
+            (Quantity::Min(x, y), Quantity::Constant(_)) => Some(([(x, b), (y, b)], false)),
+            (Quantity::Constant(_), Quantity::Max(x, y)) => Some(([(a, x), (a, y)], false)),
+            (Quantity::Constant(_), Quantity::Min(x, y)) => Some(([(a, x), (a, y)], true)),
+            _ => None,
+        };
+        if let Some((parts, needs_both)) = parts {
+            let parts = parts.into_iter().map(|(a, b)| self.less(a, b, wanted));
+            return if needs_both == wanted { Cond::all(parts) } else { Cond::any(parts) };
+        }
+        // The side that is likelier to have no limit goes first, since the other is then not needed.
+        let mut end = |of, is_low| if is_low { self.quantity(of).low } else { self.quantity(of).high };
+        let ends = match a.facts.cost >= b.facts.cost {
+            true => end(a, wanted).and_then(|a| Some((a, end(b, !wanted)?))),
+            false => end(b, !wanted).and_then(|b| Some((end(a, wanted)?, b))),
+        };
+        self.settle(
+            ends.map_or(Cond::TRUE, |(a, b)| if wanted { self.focus.1.lt(a, b) } else { !self.focus.1.lt(a, b) }),
+        )
+    }
+
     /// A test of one box, which is false of null.
     fn of_each(
         &mut self,
-        place: &Place,
+        place: &Node<Place>,
         wanted: bool,
         of_box: impl Fn(&'t Instance<'t>) -> Cond<'t>,
         of_group: impl Fn(Group<'t>, Selection) -> Cond<'t>,
     ) -> Cond<'t> {
-        Cond::any(self.place(place).into_iter().map(|(when, referent)| {
-            when & match referent {
-                Referent::Null => Cond::from(!wanted),
-                Referent::Box(instance) => self.settle(of_box(instance)),
-                Referent::Among(group, selection) => self.settle(of_group(group, selection)),
-                Referent::Doubtful(unknown) => self.note(unknown),
-            }
-        }))
+        let holds = |it: &mut Self, referent| match referent {
+            Referent::Null => Cond::from(!wanted),
+            Referent::Box(instance) => it.settle(of_box(instance)),
+            Referent::Among(group, selection) => it.settle(of_group(group, selection)),
+            Referent::Doubtful(unknown) => it.note(unknown),
+        };
+        if let Place::Bound(slot) = **place {
+            return holds(self, self.bound[slot.0]);
+        }
+        Cond::any(self.place(place).iter().map(|&(when, referent)| when & holds(self, referent)))
     }
 
     fn of_pairs(
         &mut self,
-        a: &Place,
-        b: &Place,
+        a: &Node<Place>,
+        b: &Node<Place>,
         test: impl Fn(&mut Self, Referent<'t>, Referent<'t>) -> Cond<'t>,
     ) -> Cond<'t> {
         let (first, second) = (self.place(a), self.place(b));
@@ -180,8 +235,38 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
         }
     }
 
-    fn place(&mut self, place: &Place) -> Cases<'t> {
-        match place {
+    fn place(&mut self, place: &Node<Place>) -> Cases<'t> {
+        if matches!(**place, Place::Ancestor(..)) {
+            self.once(place, |it| &mut it.places, Self::find)
+        } else {
+            self.find(place)
+        }
+    }
+
+    /// Evaluates a formula, unless that was done with the present bindings. What meets a doubt is done again each time.
+    fn once<T, V: Clone>(
+        &mut self,
+        formula: &Node<T>,
+        known: fn(&mut Self) -> &mut Vec<(usize, V)>,
+        evaluate: fn(&mut Self, &Node<T>) -> V,
+    ) -> V {
+        if !formula.is_shared() || formula.facts.slots & self.candidates != 0 {
+            return evaluate(self, formula);
+        }
+        if let Some((_, value)) = known(self).iter().find(|(address, _)| *address == formula.address()) {
+            return value.clone();
+        }
+        let earlier = self.doubt.take();
+        let value = evaluate(self, formula);
+        if self.doubt.is_none() {
+            known(self).push((formula.address(), value.clone()));
+        }
+        self.doubt = self.doubt.or(earlier);
+        value
+    }
+
+    fn find(&mut self, place: &Node<Place>) -> Cases<'t> {
+        match &**place {
             Place::Bound(slot) => always(self.bound[slot.0]),
             Place::Root => always(Referent::Box(self.scene.root)),
             Place::Null => always(Referent::Null),
@@ -191,8 +276,11 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
             }
             Place::Ancestor(start, slot, test) => {
                 let (start, outer) = (self.place(start), self.bound[slot.0]);
+                let candidates = self.candidates;
+                self.candidates |= 1 << slot.0;
                 let found = self.ancestor(start, *slot, test);
                 self.bind(*slot, outer);
+                self.candidates = candidates;
                 found
             }
             Place::If(test, then, otherwise) => {
@@ -237,6 +325,14 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
 
     /// Limits on a number. On boxes they are one term.
     pub fn quantity(&mut self, quantity: &Node<Quantity>) -> Span<'t> {
+        if quantity.facts.depth > 2 {
+            self.once(quantity, |it| &mut it.numbers, Self::reckon)
+        } else {
+            self.reckon(quantity)
+        }
+    }
+
+    fn reckon(&mut self, quantity: &Node<Quantity>) -> Span<'t> {
         let scene = self.scene;
         let is_exact = quantity.facts.slots & self.grouped == 0;
         match &**quantity {
@@ -270,8 +366,7 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
                 is_exact,
                 |it| scene.side(it, side, edge),
                 |group, selection| {
-                    let Some(hull) = scene.hull(group, selection, edge) else { return Span::ALL };
-                    let area = if edge == Edge::Clipped { scene.clipped(hull.area, group, 0) } else { hull.area };
+                    let area = scene.area(group, selection, edge);
                     if matches!(side, Side::Left | Side::Right) { area.x } else { area.y }
                 },
             ),
@@ -288,7 +383,7 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
                 |group, selection| {
                     let filter = &scene.stage.program.filters[selection.filter];
                     let is_shown_text = filter.kinds == Kinds::WORDS && filter.has(Mark::Shown) == Some(true);
-                    if is_shown_text { scene.contrast_span(group, outlook) } else { Span::ALL }
+                    if is_shown_text { scene.contrast_span(group, selection, outlook) } else { Span::ALL }
                 },
             ),
             Quantity::Cropped(of) => self.number_of(
@@ -297,6 +392,19 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
                 |it| scene.cropped(it),
                 |group, selection| scene.cropped_span(group, selection),
             ),
+            Quantity::Overlap(a, b) => {
+                let (first, second) = (self.place(a), self.place(b));
+                let depth = |a, b| match (a, b) {
+                    (Referent::Doubtful(unknown), _) | (_, Referent::Doubtful(unknown)) => {
+                        Span::point(scene.unknown(unknown))
+                    }
+                    (Referent::Box(a), Referent::Box(b)) => Span::point(scene.overlap(a, b)),
+                    _ => {
+                        as_group(a).zip(as_group(b)).map_or(Span::point(Real::ZERO), |(a, b)| scene.overlap_span(a, b))
+                    }
+                };
+                one_of(first.iter().flat_map(|a| second.iter().map(move |b| (a.0 & b.0, depth(a.1, b.1)))), is_exact)
+            }
             Quantity::Span => Span::point(Real::whole(scene.span)),
             &Quantity::Channel { ref of, paint, channel, gamma } => {
                 let of_box = |it| scene.terms.constant(channel_of(scene, it, paint, channel, gamma));
@@ -308,7 +416,7 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
     /// A number of one box, which is zero for null.
     fn number_of(
         &mut self,
-        place: &Place,
+        place: &Node<Place>,
         is_exact: bool,
         of_box: impl Fn(&'t Instance<'t>) -> Real<'t>,
         of_group: impl Fn(Group<'t>, Selection) -> Span<'t>,
@@ -320,7 +428,7 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
             Referent::Among(group, selection) => of_group(group, selection),
             Referent::Doubtful(unknown) => Span::point(scene.unknown(unknown)),
         };
-        if let Place::Bound(slot) = place {
+        if let Place::Bound(slot) = **place {
             return number(self.bound[slot.0]);
         }
         one_of(self.place(place).into_iter().map(|(when, referent)| (when, number(referent))), is_exact)

@@ -4,6 +4,9 @@
 //! The groups of two variables are always the same or apart, and the same ones are split together.
 
 mod evaluate;
+mod uniform;
+
+use std::ops::Range;
 
 use boxproof_layout::style::NodeId;
 use boxproof_solver::{Cond, Interrupted, Limits, Real, Solver, Var};
@@ -11,10 +14,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::evaluate::{Certainty, Evaluator};
-use crate::language::claim::{Case, Claim};
+use crate::language::claim::{Case, Claim, Conjunct};
 
-use crate::language::formula::{Kinds, Node, Quantity, Slot};
-use crate::scene::{Census, Extent, Group, Instance, Referent, Scene, Selection};
+use crate::language::formula::{Node, Quantity, Slot};
+use crate::scene::{Extent, Group, Instance, Presence, Referent, Scene, Selection};
 
 /// How many groups are evaluated between looks at the clock.
 const POLL_INTERVAL: u32 = 256;
@@ -74,6 +77,7 @@ pub fn search<'t>(
         solver,
         limits,
         evaluator,
+        parts: Vec::new(),
         steps: 0,
         decisive: 0,
         found: Found::default(),
@@ -109,10 +113,23 @@ enum Stop {
 struct Member<'t> {
     group: Group<'t>,
     selection: Selection,
-    census: Census,
+    /// Roughly how many boxes are in the group.
+    size: u32,
 }
 
-type Tuple<'t> = SmallVec<[Member<'t>; 2]>;
+/// A bit for each variable.
+type Slots = u32;
+
+/// One split of a group, which some variables share.
+struct Split {
+    /// Where its parts are in [`Search::parts`].
+    parts: Range<usize>,
+    /// The variables for which they are news.
+    changed: Slots,
+    is_exclusive: bool,
+    /// Whether a failure of one part makes the others' failures in those windows needless.
+    covers: bool,
+}
 
 struct Search<'s, 'r, 't> {
     scene: &'s Scene<'r, 't>,
@@ -122,6 +139,8 @@ struct Search<'s, 'r, 't> {
     solver: &'s mut Solver<'t>,
     limits: &'s Limits,
     evaluator: Evaluator<'s, 'r, 't>,
+    /// The parts of the splits that are under way.
+    parts: Vec<(Group<'t>, Presence)>,
     steps: u32,
     decisive: usize,
     found: Found<'t>,
@@ -129,61 +148,81 @@ struct Search<'s, 'r, 't> {
 
 impl<'t> Search<'_, '_, 't> {
     fn run(&mut self) -> Result<(), Stop> {
-        let sound = self.evaluator.certainty == Certainty::Surely && self.goal != Goal::Exhaust;
+        let (scene, prunes) = (self.scene, self.goal != Goal::Exhaust);
         for case in &self.claim.cases {
             // What does not depend on geometry at all can be sure of boxes in doubt too.
-            let sound = sound && case.conjuncts.iter().any(|conjunct| conjunct.facts.geometric);
-            let everything = Group::tree(self.scene.root);
-            let selection =
-                |filter| if self.goal == Goal::Exhaust { Selection::ANY } else { Selection { filter, sound } };
-            let members = case.filters.iter().map(|&filter| self.member(everything, selection(filter)));
-            if let Some(tuple) = members.collect::<Option<Tuple>>() {
-                self.visit(case, &tuple, Cond::TRUE)?;
+            let is_geometric = case.conjuncts.iter().any(|conjunct| conjunct.test.facts.geometric);
+            let sound = prunes && is_geometric && self.evaluator.certainty == Certainty::Surely;
+            let groups =
+                case.kinship.filter(|_| prunes).map_or_else(|| vec![Group::tree(scene.root)], |it| scene.families(it));
+            for group in groups {
+                let presence = scene.presence(group);
+                let member = |&filter| {
+                    let selection = if prunes { Selection { filter, sound } } else { Selection::ANY };
+                    scene.selects(presence, selection).then_some(Member { group, selection, size: presence.size })
+                };
+                if let Some(mut tuple) = case.filters.iter().map(member).collect::<Option<SmallVec<[_; 2]>>>() {
+                    self.visit(case, &mut tuple, Slots::MAX, Cond::TRUE)?;
+                }
             }
         }
         Ok(())
     }
 
-    fn member(&self, group: Group<'t>, selection: Selection) -> Option<Member<'t>> {
-        Some(Member { group, selection, census: self.scene.census(group, selection)? })
-    }
-
-    /// Looks for failures where `wanted` holds. For single boxes, it returns where they surely fail.
-    fn visit(&mut self, case: &Case, tuple: &[Member<'t>], wanted: Cond<'t>) -> Result<Cond<'t>, Stop> {
+    /// Looks for failures where `wanted` holds. The groups of the `changed` variables are new since the last look.
+    /// For single boxes, it returns where they surely fail.
+    fn visit(
+        &mut self,
+        case: &Case,
+        tuple: &mut [Member<'t>],
+        changed: Slots,
+        wanted: Cond<'t>,
+    ) -> Result<Cond<'t>, Stop> {
         self.steps += 1;
         if self.steps.is_multiple_of(POLL_INTERVAL) {
             self.limits.poll().map_err(Stop::Interrupted)?;
         }
-        let is_single = tuple.iter().all(|member| member.group.single().is_some());
-        let culprits = self.culprits(tuple);
-        let guard = Cond::all(tuple.iter().map(|member| member.group.guard()));
-        if guard.is_false() || (!is_single && self.is_known(culprits.as_ref(), guard, false)) {
-            return Ok(Cond::FALSE);
-        }
         let fails_filter = |(member, &filter): (&Member, _)| {
             member.group.single().is_some_and(|only| !self.scene.passes(only.fragment(), filter))
         };
-        if self.goal == Goal::Exhaust && tuple.iter().zip(&case.filters).any(fails_filter) {
+        let guard = Cond::all(tuple.iter().map(|member| member.group.guard()));
+        if guard.is_false() || tuple.iter().zip(&case.filters).any(fails_filter) {
             return Ok(Cond::FALSE);
         }
-        if is_single || self.goal != Goal::Exhaust {
-            let failing = self.evaluate(case, tuple, guard);
-            if (failing & wanted).is_false() {
+        if tuple.iter().all(|member| member.group.single().is_some()) {
+            let failing = self.evaluate(case, tuple, guard, Slots::MAX);
+            return if (failing & wanted).is_false() {
+                Ok(Cond::FALSE)
+            } else {
+                self.record(case, tuple, failing, guard, wanted)
+            };
+        }
+        if self.goal != Goal::Exhaust {
+            let known = self.known(tuple);
+            if known.is_some_and(|(all, latest)| all.is_true() || latest == guard) {
                 return Ok(Cond::FALSE);
             }
-            if let Some(culprits) = culprits.clone().filter(|_| is_single) {
-                return self.record(case, tuple, culprits, failing, guard, wanted);
-            }
-            if self.is_known(culprits.as_ref(), failing, true) {
+            let failing = self.evaluate(case, tuple, guard, changed);
+            if (failing & wanted).is_false()
+                || known.is_some_and(|(all, latest)| latest == failing || (failing & !all).is_false())
+            {
                 return Ok(Cond::FALSE);
+            }
+            if self.goes_by_pieces(case) {
+                return self.visit_pieces(case, tuple, guard, wanted).map(|()| Cond::FALSE);
             }
         }
         self.descend(case, tuple, wanted).map(|()| Cond::FALSE)
     }
 
+    /// The elements that name the findings in a tuple, if they are the same for all.
     fn culprits(&self, tuple: &[Member<'t>]) -> Option<Culprits> {
-        let mut elements =
-            tuple[..self.claim.culprits].iter().map(|member| member.census.element).collect::<Option<Culprits>>()?;
+        let element = |&Member { group, selection, .. }: &Member<'t>| match group.extent {
+            Extent::Own => Some(self.scene.node(group.owner).element),
+            _ if self.scene.is_in_paragraph(group) => self.scene.census(group, selection)?.element,
+            _ => None,
+        };
+        let mut elements = tuple[..self.claim.culprits].iter().map(element).collect::<Option<Culprits>>()?;
         elements.sort_unstable();
         Some(elements)
     }
@@ -193,30 +232,40 @@ impl<'t> Search<'_, '_, 't> {
         self.evaluator.certainty == Certainty::Surely || self.occurs.unknown().is_none()
     }
 
-    /// Whether the elements are already known to fail wherever a condition holds. `thorough` builds a term to see.
-    fn is_known(&self, culprits: Option<&Culprits>, condition: Cond<'t>, thorough: bool) -> bool {
-        let wants_worst = !matches!(self.goal, Goal::Cover | Goal::Each)
-            && self.claim.cases.iter().all(|case| case.filters.len() == self.claim.culprits);
-        let known = culprits
-            .filter(|_| !wants_worst && self.trusts_failures())
-            .and_then(|culprits| self.found.failures.get(culprits));
-        known.is_some_and(|known| {
-            known.condition.is_true()
-                || known.latest == condition
-                || (thorough && (condition & !known.condition).is_false())
-        })
+    /// Where the elements of a tuple are already known to fail, and what was last added to that.
+    fn known(&self, tuple: &[Member<'t>]) -> Option<(Cond<'t>, Cond<'t>)> {
+        let wants_worst = self.goal == Goal::List && tuple.len() == self.claim.culprits;
+        if wants_worst || self.found.failures.is_empty() || !self.trusts_failures() {
+            return None;
+        }
+        self.found.failures.get(&self.culprits(tuple)?).map(|known| (known.condition, known.latest))
     }
 
-    fn evaluate(&mut self, case: &Case, tuple: &[Member<'t>], guard: Cond<'t>) -> Cond<'t> {
+    /// Where a tuple fails, or on groups where it may. Of groups, only what bears on the `changed` ones is asked.
+    fn evaluate(&mut self, case: &Case, tuple: &[Member<'t>], guard: Cond<'t>, changed: Slots) -> Cond<'t> {
+        let grouped = tuple.iter().rfold(0, |all, member| all << 1 | Slots::from(member.group.single().is_none()));
+        // A search that drags on gets whatever help there is.
+        let is_long =
+            self.steps as usize > self.scene.stage.tree.box_count() / 4 && case.conjuncts.iter().any(|it| it.screens);
+        let is_asked = |Conjunct { test, screens }: &Conjunct| {
+            (changed == Slots::MAX || test.facts.slots & changed != 0)
+                && (*screens || is_long || test.facts.slots & grouped == 0)
+        };
+        if !case.conjuncts.iter().any(is_asked) && grouped != 0 {
+            return guard;
+        }
         for (slot, &Member { group, selection, .. }) in tuple.iter().enumerate() {
             self.evaluator.bind(Slot(slot), group.single().map_or(Referent::Among(group, selection), Referent::Box));
         }
         self.evaluator.doubt = None;
+        self.evaluator.focus_on(guard);
         let mut failing = guard;
         // The conjunct that last ruled something out is the likeliest to do so again.
         let first = self.decisive.min(case.conjuncts.len());
         for index in std::iter::once(first).chain((0..case.conjuncts.len()).filter(|&index| index != first)) {
-            failing &= case.conjuncts.get(index).map_or(Cond::TRUE, |conjunct| self.evaluator.test(conjunct, true));
+            if let Some(conjunct) = case.conjuncts.get(index).filter(|conjunct| is_asked(conjunct)) {
+                failing &= self.evaluator.test(&conjunct.test, true);
+            }
             if failing.is_false() {
                 self.decisive = index;
                 break;
@@ -226,68 +275,92 @@ impl<'t> Search<'_, '_, 't> {
     }
 
     /// Splits the largest group, for every variable that has it.
-    fn descend(&mut self, case: &Case, tuple: &[Member<'t>], mut wanted: Cond<'t>) -> Result<(), Stop> {
+    fn descend(&mut self, case: &Case, tuple: &mut [Member<'t>], mut wanted: Cond<'t>) -> Result<(), Stop> {
         // The variables that name a finding go first, so that the search of the others can stop once it is known.
         let splittable = tuple.iter().enumerate().filter(|(_, member)| member.group.single().is_none());
-        let largest = splittable.max_by_key(|(slot, member)| (*slot < self.claim.culprits, member.census.count));
+        // Whole paragraphs wait for the other variables, if they can then be decided without their lines.
+        let waits = |member: &Member<'t>| self.goes_by_pieces(case) && self.is_by_pieces(member.group);
+        let largest =
+            splittable.max_by_key(|(slot, member)| (!waits(member), *slot < self.claim.culprits, member.size));
         let Some((_, &Member { group, .. })) = largest else { return Ok(()) };
-        let parts = if tuple.len() == 1 { self.scene.split_finely(group) } else { self.scene.split(group) };
-        let tuples = self.combinations(case, tuple, group, &parts);
-        // A split that leaves the same boxes has nothing new to evaluate.
-        if let [only] = &*tuples
-            && only.iter().any(|member| member.group.single().is_none())
-            && !matches!(group.extent, Extent::Tree if group.owner.kind().meets(Kinds::BLOCK))
-        {
-            return self.descend(case, only, wanted);
-        }
-        for next in &tuples {
-            let failing = self.visit(case, next, wanted)?;
-            if self.goal == Goal::Cover && tuple.len() == 1 && group.extent == Extent::Tree && self.trusts_failures() {
-                wanted &= !failing;
-            }
-            if wanted.is_false() {
-                break;
+        let scene = self.scene;
+        let sharing = || tuple.iter().enumerate().filter(|(_, member)| member.group == group);
+        // Halves pay only if they can be ruled out.
+        let is_fine = tuple.len() == 1 && (scene.is_in_paragraph(group) || case.conjuncts.iter().all(|it| !it.screens));
+        let first = self.parts.len();
+        for part in scene.split(group, is_fine) {
+            let presence = scene.presence(part);
+            if sharing().any(|(_, member)| scene.selects(presence, member.selection)) {
+                self.parts.push((part, presence));
             }
         }
-        Ok(())
+        let parts = first..self.parts.len();
+        // A split that leaves the same boxes has nothing new to evaluate, but for the lines that a block's summary blurs.
+        let is_same = matches!(self.parts[first..], [(only, _)] if only.extent != Extent::Own && scene.is_in_paragraph(only) == scene.is_in_paragraph(group));
+        let slots = sharing().fold(0, |slots, (slot, _)| slots | 1 << slot);
+        let split = Split {
+            parts: parts.clone(),
+            changed: if is_same { 0 } else { slots },
+            is_exclusive: group.has_exclusive_parts(),
+            covers: self.goal == Goal::Cover
+                && tuple.len() == 1
+                && group.extent == Extent::Tree
+                && self.trusts_failures(),
+        };
+        let outcome = self.assign(case, tuple, &split, slots, parts, &mut wanted);
+        self.parts.truncate(first);
+        outcome
     }
 
-    /// The tuples in which the variables that have `group` have one of its parts each.
-    fn combinations(&self, case: &Case, tuple: &[Member<'t>], group: Group<'t>, parts: &[Group<'t>]) -> Vec<Tuple<'t>> {
-        // Each tuple comes with the part that its latest such variable took.
-        let mut tuples = vec![(None, Tuple::from_slice(tuple))];
-        for slot in (0..tuple.len()).filter(|&slot| tuple[slot].group == group) {
-            let members = parts
-                .iter()
-                .enumerate()
-                .filter_map(|(index, &part)| Some((index, self.member(part, tuple[slot].selection)?)));
-            let earlier = std::mem::take(&mut tuples);
-            for (index, member) in members {
-                let fits = |other: usize| match group.has_exclusive_parts() {
-                    true => other == index,
-                    false => other <= index || !case.is_symmetric || self.goal == Goal::Exhaust,
+    /// Gives the first of the variables that are `left` each of the parts in a range, and so on for the others.
+
+    fn assign(
+        &mut self,
+        case: &Case,
+        tuple: &mut [Member<'t>],
+        split: &Split,
+        left: Slots,
+        range: Range<usize>,
+        wanted: &mut Cond<'t>,
+    ) -> Result<(), Stop> {
+        if left == 0 {
+            let failing = self.visit(case, tuple, split.changed, *wanted)?;
+            if split.covers {
+                *wanted &= !failing;
+            }
+            return Ok(());
+        }
+        let slot = left.trailing_zeros() as usize;
+        let whole = tuple[slot];
+        for index in range {
+            let (group, presence) = self.parts[index];
+            if self.scene.selects(presence, whole.selection) && !wanted.is_false() {
+                tuple[slot] = Member { group, size: presence.size, ..whole };
+                let others = match split.is_exclusive {
+                    true => index..index + 1,
+                    false if case.is_symmetric && self.goal != Goal::Exhaust => index..split.parts.end,
+                    false => split.parts.clone(),
                 };
-                for (_, so_far) in earlier.iter().filter(|(other, _)| other.is_none_or(fits)) {
-                    tuples.push_mut((Some(index), so_far.clone())).1[slot] = member;
-                }
+                self.assign(case, tuple, split, left & (left - 1), others, wanted)?;
             }
         }
-        tuples.into_iter().map(|(_, tuple)| tuple).collect()
+        tuple[slot] = whole;
+        Ok(())
     }
 
     fn record(
         &mut self,
         case: &Case,
         tuple: &[Member<'t>],
-        culprits: Culprits,
         mut failing: Cond<'t>,
         guard: Cond<'t>,
         wanted: Cond<'t>,
     ) -> Result<Cond<'t>, Stop> {
         if self.evaluator.certainty == Certainty::Possibly {
+            let culprits = self.culprits(tuple).unwrap_or_default();
             let (possible, doubt) = (failing, self.evaluator.doubt.or(self.occurs.unknown()));
             self.evaluator.certainty = Certainty::Surely;
-            failing = self.evaluate(case, tuple, guard);
+            failing = self.evaluate(case, tuple, guard, Slots::MAX);
             self.evaluator.certainty = Certainty::Possibly;
             let known = self.found.failures.get(&culprits).map_or(Cond::FALSE, |known| known.condition);
             let open = [possible, wanted, self.occurs.possibly(), !((failing | known) & self.occurs.surely())];
@@ -297,9 +370,14 @@ impl<'t> Search<'_, '_, 't> {
                 return Err(Stop::Doubt(doubt));
             }
         }
-        if failing.is_false() {
-            return Ok(failing);
+        if !failing.is_false() {
+            self.add_failure(tuple, failing);
         }
+        Ok(failing)
+    }
+
+    fn add_failure(&mut self, tuple: &[Member<'t>], failing: Cond<'t>) {
+        let culprits = self.culprits(tuple).unwrap_or_default();
         let amount = self.claim.amount.as_ref().filter(|_| self.goal == Goal::List);
         let boxes = || tuple.iter().map(|member| member.group.owner).collect::<SmallVec<_>>();
         let amount = amount.and_then(|it| Some(value_of(self.scene, it, &boxes())?.nominal().as_constant()?.to_f64()));
@@ -309,6 +387,5 @@ impl<'t> Search<'_, '_, 't> {
         if amount > failure.amount {
             (failure.boxes, failure.amount) = (boxes(), amount);
         }
-        Ok(failing)
     }
 }

@@ -97,3 +97,23 @@ fn the_causes_are_the_lengths_that_the_amount_is_made_of() {
     assert_eq!(causes("no-horizontal-scroll"), expected.map(|(text, line)| (text.to_owned(), line)));
     assert_eq!(causes("forall b: b in $(b) => b.top < 100"), [("padding-top: 300px".to_owned(), 1)]);
 }
+
+#[test]
+fn each_of_very_many_selectors_finds_its_own_element() {
+    let body: String = (0..150).map(|index| format!("<p id=p{index}>x</p>")).collect();
+    let rules: Vec<_> = (0..150).map(|index| rule(&format!("forall b: b in $(#p{index}) => b.width < 0"))).collect();
+    for (index, result) in run(&page(&body), &rules, simple()).results.iter().enumerate() {
+        assert_eq!(described(result), [format!("#p{index} [320, 1920]")]);
+    }
+}
+
+#[test]
+fn text_that_fails_only_on_the_first_line_fails_only_where_it_is_there() {
+    let body = format!(
+        "<style>p::first-line {{ font-size: 10px }} b {{ font: inherit }}</style><p>{} <b>late</b></p>",
+        "x".repeat(60)
+    );
+    let found = result(&body, "forall t: t inside $(b) and t.has-contents => t.font-size > 14");
+    let [from, to] = found.violations[0].ranges[0].ends();
+    assert!((from - 65.0 * 6.0).abs() < 0.2 && to == 1920.0, "{from} to {to}");
+}

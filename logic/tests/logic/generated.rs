@@ -90,6 +90,7 @@ fn place(variables: &'static [&'static str]) -> impl Strategy<Value = String> + 
         "",
         "",
         ".parent",
+        ".parent-block",
         ".next",
         ".prev",
         ".first-child",
@@ -121,12 +122,15 @@ fn number(variables: &'static [&'static str]) -> impl Strategy<Value = String> +
         "font-size",
         "characters",
         "best-contrast",
+        "height[content]",
+        "cropped",
     ];
     let attribute =
         (place(variables), select(attributes.to_vec())).prop_map(|(place, attribute)| format!("{place}.{attribute}"));
     prop_oneof![
         4 => attribute.clone(),
         2 => select(&["0", "18", "60", "170.5", "330", "root.width / 2"][..]).prop_map(str::to_owned),
+        1 => (place(variables), place(variables)).prop_map(|(a, b)| format!("overlap({a}, {b})")),
         1 => (attribute.clone(), attribute.clone()).prop_map(|(a, b)| format!("({a} - 2 * {b})")),
         1 => (attribute.clone(), attribute).prop_map(|(a, b)| format!("(if {a} > 100 then max({a}, {b}) else -{b})")),
     ]
@@ -148,7 +152,8 @@ fn condition(variables: &'static [&'static str]) -> impl Strategy<Value = String
         4 => (number(variables), select(&["<", ">=", "="][..]), number(variables)).prop_map(|(a, sign, b)| format!("{a} {sign} {b}")),
         3 => (place(variables), select(properties.to_vec())).prop_map(|(place, property)| format!("{place}{property}")),
         1 => (place(variables), place(variables)).prop_map(|(a, b)| format!("{a} = {b}")),
-        1 => (place(variables), place(variables)).prop_map(|(a, b)| format!("collides({a}, {b})")),
+        2 => (select(&["collides", "siblings", "follows", "contains", "above"][..]), place(variables), place(variables))
+            .prop_map(|(tie, a, b)| format!("{tie}({a}, {b})")),
     ]
     .prop_recursive(1, 3, 2, |inner| (inner.clone(), select(&["or", "and not"][..]), inner).prop_map(|(a, word, b)| format!("({a} {word} {b})")))
 }

@@ -47,6 +47,28 @@ impl Store {
         self.add(common, choice, false)
     }
 
+    /// The term with a choice that has `guard` at `index` replaced by what it chooses there.
+    pub(crate) fn in_case(&mut self, term: Term, index: usize, guard: Formula) -> Term {
+        let chosen = |store: &Store, id| match *store.node(id) {
+            Node::Select(ref cases) => cases.get(index).filter(|case| case.0 == guard).map(|case| case.1),
+            Node::Ite(test, then, otherwise) if test.node() == guard.node() => {
+                Some(if test == guard { then } else { otherwise })
+            }
+            _ => None,
+        };
+        let choice = match self.node(term.node) {
+            Node::Linear { monomials, .. } => monomials
+                .iter()
+                .filter(|(_, factor)| factor.is_one())
+                .find_map(|&(id, _)| Some((id, chosen(self, id)?))),
+            _ => chosen(self, term.node).map(|value| (term.node, value)),
+        };
+        choice.map_or(term, |(id, value)| {
+            let rest = self.add(term, Term::of(id), true);
+            self.add(rest, value, false)
+        })
+    }
+
     /// The term of the case that holds, among cases that exclude each other and cover everything.
     pub(crate) fn select(&mut self, cases: &[(Formula, Term)]) -> Term {
         let first = cases[0].1;

@@ -37,7 +37,7 @@ impl<'t> Cond<'t> {
     }
 
     /// The graph, unless the condition is a constant.
-    fn graph(self) -> Option<&'t Terms> {
+    pub(super) fn graph(self) -> Option<&'t Terms> {
         self.terms.filter(|_| self.as_constant().is_none())
     }
 

@@ -56,7 +56,7 @@ impl<'t> Real<'t> {
     }
 
     /// The graph, unless the term needs none.
-    fn graph(self) -> Option<&'t Terms> {
+    pub(super) fn graph(self) -> Option<&'t Terms> {
         self.terms.filter(|_| self.term.node != NodeId::TRIVIAL)
     }
 
@@ -183,6 +183,12 @@ impl<'t> Real<'t> {
     /// The same value in fewer summands. Apply it to a running sum after each step to keep that linear.
     pub fn compact(self) -> Real<'t> {
         self.graph().map_or(self, |terms| Real::build(terms, |store| store.compact(self.term)))
+    }
+
+    /// A term that equals this one where `guard` holds. It is simpler if it was [selected](Terms::select) among cases,
+    /// and the one at `index` has that guard.
+    pub fn in_case(self, index: usize, guard: Cond<'t>) -> Real<'t> {
+        self.graph().map_or(self, |terms| Real::build(terms, |store| store.in_case(self.term, index, guard.formula())))
     }
 
     /// One of the [unknowns](Terms::declare_unknown) that the term depends on.

@@ -109,6 +109,23 @@ impl Table {
         set
     }
 
+    /// Whether the function is below `limit` in all of an interval, or in none of it. It may not know at a tie.
+    pub(crate) fn is_below(&self, limit: &Rational, within: &Interval) -> Option<bool> {
+        let first = self.pieces.partition_point(|piece| piece.start <= within.start).saturating_sub(1);
+        let mut answer = None;
+        for (piece, index) in self.pieces[first..].iter().zip(first..).take_while(|(piece, _)| piece.start < within.end)
+        {
+            let ends = [(&piece.start).max(&within.start), self.end_of(index).min(&within.end)];
+            for end in &ends[..if piece.slope.is_zero() { 1 } else { 2 }] {
+                let is_below = piece.at(end.value()?) < *limit;
+                if *answer.get_or_insert(is_below) != is_below {
+                    return None;
+                }
+            }
+        }
+        answer
+    }
+
     /// The infimum and the supremum, or `None` on a side without one.
     pub fn extremes(&self) -> (Option<Rational>, Option<Rational>) {
         let first = &self.pieces[0];

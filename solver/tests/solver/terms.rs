@@ -55,17 +55,32 @@ proptest! {
     }
 
     #[test]
+    fn a_comparison_in_focus_is_right_there(trees in [expr(1, 2), expr(1, 2)], focus in test(expr(1, 1)), ranges in ranges()) {
+        let graph = Graph::new(&ranges, true);
+        let less = boxproof_solver::Focus::on(graph.cond(&focus)).lt(graph.real(&trees[0]), graph.real(&trees[1]));
+        for values in (-16..=20).map(|quarters| [Rational::new(quarters, 4), Rational::ZERO, Rational::ZERO]) {
+            if ranges[0].contains(&values[0]) && focus.at(&values) {
+                prop_assert_eq!(less.at(&graph.point(&values)), trees[0].at(&values) < trees[1].at(&values));
+            }
+        }
+    }
+
+    #[test]
     fn exactly_one_outcome_applies_and_it_is_right(trees in [expr(2, 1), expr(2, 1)], tables: bool, points in prop::collection::vec(values(), 8)) {
         let graph = Graph::new(&std::array::from_fn(|_| Interval::closed((-4).into(), 5.into())), tables);
         let [a, b] = trees.each_ref().map(|tree| graph.real(tree));
         let outcomes = graph.terms.explore(|path| (path.floor(a.half()), path.lt(a, b)));
-        let less = outcomes.merge_condition(|&(_, less)| less.into());
+        let merged = outcomes.merge(|(floor, _)| graph.terms.constant(floor.clone()));
+let less = outcomes.merge_condition(|&(_, less)| less.into());
         for values in points {
             let (point, [a, b]) = (graph.point(&values), trees.each_ref().map(|tree| tree.at(&values)));
             let applying = outcomes.cases().iter().filter(|(guard, _)| guard.at(&point));
             let expected = ((&a * Rational::new(1, 2)).floor(), a < b);
             prop_assert_eq!(applying.map(|(_, result)| result).collect::<Vec<_>>(), [&expected]);
             prop_assert_eq!(less.at(&point), a < b);
+let index = outcomes.cases().iter().position(|(guard, _)| guard.at(&point)).unwrap();
+let in_case = merged.in_case(index, outcomes.cases()[index].0);
+prop_assert_eq!(in_case.as_constant(), Some(expected.0));
         }
     }
 

@@ -1,0 +1,43 @@
+//! Comparisons that need only be right where some condition holds. Within a narrow one, most are constants.
+
+use super::cond::Cond;
+use super::intervals::Interval;
+use super::node::{Scope, Var};
+use super::real::Real;
+
+/// Where a condition of one variable can hold. The default is everywhere.
+#[derive(Clone, Debug, Default)]
+pub struct Focus(Option<(Var, Interval)>);
+
+impl Focus {
+    /// The focus on a condition.
+    pub fn on(condition: Cond) -> Focus {
+        let (Some(terms), Scope::One(var)) = (condition.graph(), condition.scope()) else { return Focus(None) };
+        let mut store = terms.store_mut();
+        let set = store.fold_with_tables.then(|| store.intervals(condition.formula(), var));
+        Focus(set.and_then(|set| {
+            let (start, end) = (set.cuts().first()?.clone(), set.cuts().last()?.clone());
+            Some((var, Interval { start, end }))
+        }))
+    }
+
+    /// A condition that agrees with `a < b` wherever the one in focus holds.
+    #[inline]
+    pub fn lt<'t>(&self, a: Real<'t>, b: Real<'t>) -> Cond<'t> {
+        match &self.0 {
+            Some((var, interval)) if a.term().node != b.term().node => {
+                let difference = a - b;
+                is_negative(difference, *var, interval).map_or_else(|| difference.lt(Real::ZERO), Cond::from)
+            }
+            _ => a.lt(b),
+        }
+    }
+}
+
+fn is_negative(value: Real, var: Var, within: &Interval) -> Option<bool> {
+    let (mut store, term) = (value.graph()?.store_mut(), value.term());
+    store.bounds(term).is_negative(true).or_else(|| {
+        let table = (store.scope(term.node) == Scope::One(var)).then(|| store.table(term.node, var))?;
+        table.is_below(&-term.offset(), within)
+    })
+}
