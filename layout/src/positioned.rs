@@ -120,7 +120,9 @@ impl<'t> Span<'t> {
         let stretches = pinned && matches!(alignment.keyword, Align::Auto | Align::Normal | Align::Stretch);
         let bounds = (pinned && !stretches && alignment.safe.is_none())
             .then(|| ([low.min(from), high.max(to).max(from)], start));
-        Span { start: from, size: to - from, edge, pinned, stretches, bounds }
+        // Insets that cross leave a point, and not less.
+        let overlap = if pinned { (from - to).non_negative() } else { Real::ZERO };
+        Span { start: from - edge.share(overlap), size: to - from + overlap, edge, pinned, stretches, bounds }
     }
 
     fn narrow_to(&mut self, most: Real<'t>) {

@@ -135,7 +135,10 @@ impl<'t> Context<'t> {
         let gaps =
             [0, 1].map(|axis| gaps[axis].map_or(Real::ZERO, |gap| self.resolve(gap, bases[axis].unwrap_or_default())));
 
-        let tallest = container.heights.definite().or(container.heights.max.map(|max| max.max(container.heights.min)));
+        // A column wraps at its own height even while its content alone is measured.
+        let own = || self.heights(container.id, &container.model, None);
+        let tallest = |heights: Limits<'t>| heights.definite().or(heights.max.map(|max| max.max(heights.min)));
+        let tallest = tallest(container.heights).or_else(|| (flow.wraps && !flow.is_row()).then(own).and_then(tallest));
         let limit =
             if flow.is_row() { Some(containing.width) } else { tallest.map(|height| height - frame.vertical()) };
         let wrappings = self.terms.explore(|path| collect_lines(path, &items, gaps[0], limit.filter(|_| flow.wraps)));

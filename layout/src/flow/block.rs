@@ -129,8 +129,12 @@ impl<'t> Stack<'_, 't> {
     fn absolute(&mut self, id: BoxId) {
         let (cx, width, y) = (self.cx, self.container.inner.width, self.next_edge());
         let start = Edge::start_of(cx.direction(self.container.id));
-        let mut x = start.share(width);
-        if cx.style(id).original_display.is_inline_level() {
+        let axis = crate::alignment::Axis::horizontal(cx.direction(self.container.id));
+        let is_inline = cx.style(id).original_display.is_inline_level();
+        let horizontal =
+            if is_inline { start } else { axis.edge(cx.own_alignment(id, cx.style(id).justify_self, axis).keyword) };
+        let mut x = horizontal.share(width);
+        if is_inline {
             // It sits where an empty line would put it.
             let obstacles = self.floats.obstacles(self.origin + Offset { x: Real::ZERO, y }, width);
             let bands = cx.terms.explore(|path| {
@@ -150,11 +154,8 @@ impl<'t> Stack<'_, 't> {
             self.content.doubt = self.content.doubt.or(bands.unknown());
         }
         let origin = Offset { x, y } + self.container.model.frame.content_origin();
-        let anchor = cx.defer(
-            id,
-            StaticPosition { origin, horizontal: start, vertical: Edge::Start },
-            &mut self.content.absolutes,
-        );
+        let anchor =
+            cx.defer(id, StaticPosition { origin, horizontal, vertical: Edge::Start }, &mut self.content.absolutes);
         self.content.children.push(anchor);
     }
 
@@ -190,9 +191,9 @@ impl<'t> Stack<'_, 't> {
         let Some(clearance) = self.floats.clearance(clear) else { return (hypothetical, Cond::FALSE) };
         let clearance = clearance - self.origin.y;
         let adjoining = Cond::any(Side::cleared_by(clear).map(|side| self.floats.adjoining[side as usize]));
-        // Chromium parts the margins around an empty box even if the floats end above it, as long as they end below
-        // the top of its container.
-        (hypothetical.max(clearance), hypothetical.lt(clearance) | clearance.gt(Real::ZERO) | (adjoining & self.at_top))
+        // For an empty box, Chromium also counts the margins from the top of the container, and not from the last edge.
+        let parts = hypothetical.lt(clearance) | (hypothetical - self.edge).lt(clearance);
+        (hypothetical.max(clearance), parts | (adjoining & self.at_top))
     }
 
     /// A block that shares the formatting context: floats reach into it, and margins collapse with its children's.

@@ -70,8 +70,7 @@ impl<'t> Context<'t> {
     pub fn grid_widths(&self, id: BoxId, children: &[BoxId], room: Room<'t>, height: Option<Real<'t>>) -> Extent<'t> {
         let grid = Grid::new(self, id, children, self.box_model(id, Real::ZERO), room, [None, height], [None, None]);
         let width = |space| {
-            let first = grid.columns_follow_rows().then(|| grid.size_columns(space, None));
-            let rows = first.map(|columns| grid.size_rows(&columns, height, |natural| height.unwrap_or(natural)).0);
+            let rows = grid.columns_follow_rows().then(|| grid.first_rows(&grid.size_columns(space, None)));
             grid.with_columns(space, rows.as_ref(), |columns| columns.length()).merge(|&length| length)
         };
         let min = width(Space::MinContent);

@@ -94,13 +94,24 @@ impl<'a, 't> Grid<'a, 't> {
         if !self.columns_follow_rows() {
             return (columns, rows, natural);
         }
-        let again = self.size_columns(space, Some(&rows));
+        let again = self.size_columns(space, Some(&self.first_rows(&columns)));
         if again.cases().iter().zip(columns.cases()).all(|(new, old)| new.1 == old.1) {
             return (columns, rows, natural);
         }
         let height = settle(natural);
         let (rows, _) = self.size_rows(&again, Some(height), |_| height);
         (again, rows, natural)
+    }
+
+    /// The rows before the height that they come to gives percentages a basis.
+    pub(super) fn first_rows(&self, columns: &Sized<'t>) -> Sized<'t> {
+        let (mut demands, known) = (self.row_demands(columns).into_iter(), self.bases[1]);
+        self.arrangements.map(|arrangement| {
+            let mut tracks = self.tracks(arrangement, Dimension::Rows, known);
+            tracks.size(&demands.next().unwrap_or_default(), known.map_or(Space::MaxContent, Space::Definite));
+            let height = known.unwrap_or_else(|| tracks.length());
+            self.align_tracks(tracks, Dimension::Rows, height)
+        })
     }
 
     /// The demands on the rows in each arrangement, once the columns are sized.

@@ -99,7 +99,7 @@ impl<'t> Context<'t> {
             }
             let height = if span.is_empty() { bare_height } else { row_top - spacing.y };
             let laid = self.finish_part(*section, columns.width, height.non_negative(), inner);
-            self.put(*section, &laid, Offset { x: corner.x, y }, containing, &mut content);
+            self.put(*section, &laid, Offset { x: corner.x, y }, container.inner, &mut content);
             y = (y + height).compact();
         }
         y += if table.sections.is_empty() { Real::ZERO } else { spacing.y };
@@ -203,7 +203,9 @@ impl<'t> Context<'t> {
         height: Real<'t>,
         content: &mut Content<'t>,
     ) {
-        let corner = Offset { y: height.gt(Real::ZERO).ite(corner.y, Real::ZERO), ..corner };
+        // Columns without area lie at the top of the table.
+        let corner =
+            Offset { y: (height.gt(Real::ZERO) & columns.width.gt(Real::ZERO)).ite(corner.y, Real::ZERO), ..corner };
         let place = |span: &Range<usize>| (span.start < columns.starts.len()).then(|| columns.span(span));
         let corner_of = |span| place(span).map(|(x, _)| corner + Offset { x, y: Real::ZERO });
         for (id, span) in table.column_groups.iter().chain(&table.columns) {

@@ -193,7 +193,10 @@ impl<'t> Placer<'t> {
     pub fn add(&mut self, float: &PreparedFloat<'t>, origin: Offset<'t>, at: Offset<'t>) -> Obstacle<'t> {
         let placed = float.obstacle(origin + at, Real::ZERO);
         let bottom = placed.bottom;
-        self.zone.add(float.side, placed.top.compact(), Corner { edge: placed.inset, bottom });
+        // In right-to-left text, the floats that wait for the end of a line are placed last first.
+        let floor =
+            self.zone.floor.filter(|_| float.start == Side::Right).map_or(placed.top, |floor| floor.max(placed.top));
+        self.zone.add(float.side, floor.compact(), Corner { edge: placed.inset, bottom });
         let lowest = &mut self.lowest[float.side as usize];
         *lowest = Some(lowest.map_or(bottom, |lowest| lowest.max(bottom)));
         placed

@@ -8,6 +8,7 @@ use boxproof_solver::{Path, Real};
 use boxproof_style::{Clear, ComputedStyle, OverflowWrap, TextWrapMode, WordBreak};
 
 use super::line::{Line, Lines};
+use super::order::left_to_right;
 use crate::flow::float::{Band, Obstacle, Placer, PreparedFloat, Side};
 use crate::fragment::Offset;
 use crate::lengths::TOLERANCE;
@@ -138,6 +139,7 @@ impl<'t> Run<'_, 't> {
                     && lines.has_content(self.start..end.at)
                     && path.lt(limit, measured.fit_end(&end))
                     && path.lt(Real::ZERO, lines.width)
+                    && (measured.paragraph.solid_end(&end) > self.start || path.lt(limit, measured.ink_end(&end)))
             };
             if let Some(lower) = around.ends.filter(|_| can_drop(path)) {
                 (y, height) = (lower, Real::ZERO);
@@ -156,10 +158,7 @@ impl<'t> Run<'_, 't> {
         let y = if line.baseline.is_some() { y } else { self.result.height };
         self.result.lines.push((y, line));
         self.result.height = (y + line.fragment.height).compact();
-        while let Some(inner) = self.next_float(end.at) {
-            let at = self.placer.place(&inner.float, self.shared.origin, lines.width, self.result.height);
-            self.add_float(inner, at);
-        }
+        self.place_waiting_floats(end.at);
         if end.kind == BreakKind::Forced {
             self.clear_after(end.at);
         }
@@ -203,17 +202,25 @@ impl<'t> Run<'_, 't> {
         let (measured, ends) = (self.shared.lines.measured, &self.shared.ends);
         let breaks = &measured.paragraph.breaks;
         let first = self.next_break + usize::from(measured.paragraph.is_void(self.start, &breaks[self.next_break]));
+        let (rest, slack) = measured.rounding_slack(self.start);
         let mut best = planned.unwrap_or(first);
         while planned.is_none()
             && matches!(breaks[best].kind, BreakKind::Soft | BreakKind::Hyphen)
-            && path.le(ends[best + 1], limit)
+            && path.le(ends[best + 1], if breaks[best + 1].trailing.start < rest { limit } else { limit + slack })
+            && (!measured.pulls_back || path.le(measured.pen(breaks[best].at), limit))
         {
             best += 1;
         }
         if best == first && self.shared.may_split {
             let mut within = measured.breaks_within(self.start..breaks[best].at, breaks_words);
             if let Some(first) = within.next().filter(|_| path.lt(limit, ends[best])) {
-                return (within.take_while(|end| path.le(measured.ink_end(end), limit)).last().unwrap_or(first), best);
+                return (
+                    within
+                        .take_while(|end| path.le(measured.ink_end(end) - measured.kerning(end.at), limit))
+                        .last()
+                        .unwrap_or(first),
+                    best,
+                );
             }
         }
         match measured.overflow_break(path, self.start, &breaks[best], limit) {
@@ -255,6 +262,24 @@ impl<'t> Run<'_, 't> {
             return None;
         }
         Some(self.placer.place(&inner.float, self.shared.origin, lines.width, y)).filter(|at| path.le(at.y, y))
+    }
+
+    /// Places the floats of a line that did not fit on it. Chromium takes them from left to right.
+    fn place_waiting_floats(&mut self, end: u32) {
+        let (shared, first) = (self.shared, self.result.floats.len());
+        let waiting = &shared.floats[first..shared.floats.partition_point(|inner| inner.position < end).max(first)];
+        let (Some(from), Some(to)) = (waiting.first(), waiting.last()) else { return };
+        let levels = shared.lines.measured.paragraph.items[from.item..=to.item].iter().map(|item| item.level);
+        let order = left_to_right(levels)
+            .into_iter()
+            .filter_map(|item| waiting.binary_search_by_key(&(from.item + item), |inner| inner.item).ok());
+        let mut places = vec![Offset::default(); waiting.len()];
+        for index in order {
+            places[index] =
+                self.placer.place(&waiting[index].float, shared.origin, shared.lines.width, self.result.height);
+            self.add_float(&waiting[index], places[index]);
+        }
+        self.result.floats[first..].copy_from_slice(&places);
     }
 
     fn add_float(&mut self, inner: &InnerFloat<'t>, at: Offset<'t>) {

@@ -126,12 +126,7 @@ impl<'t> Lines<'_, 't> {
             reach = Reach::default();
         }
         if paragraph.is_bidi {
-            let levels: Vec<_> =
-                leaves.iter().map(|leaf| unicode_bidi::Level::from(paragraph.items[leaf.item].level)).collect();
-            let mut logical: Vec<_> = leaves.drain(..).map(Some).collect();
-            leaves.extend(
-                unicode_bidi::BidiInfo::reorder_visual(&levels).into_iter().filter_map(|index| logical[index].take()),
-            );
+            leaves = super::order::visual_order(paragraph, &leaves, end);
         }
         for (index, leaf) in leaves.iter().enumerate() {
             let chain =
@@ -145,14 +140,22 @@ impl<'t> Lines<'_, 't> {
         let mut pen = Pen::new(self, boxes, ends, has_content, x);
         for (index, leaf) in leaves.iter().enumerate() {
             pen.enter(leaf, index);
-            let hyphen = if leaf.units.end == end.trailing.start { measured.hyphen(end) } else { Real::ZERO };
+            let mut extra = if leaf.units.end == end.trailing.start { measured.hyphen(end) } else { Real::ZERO };
+            if !stretch.is_zero() && leaf.units.end > end.trailing.start {
+                // Spaces that hang are not stretched.
+                let [from, to] = [leaf.units.start.max(end.trailing.start), leaf.units.end]
+                    .map(|unit| paragraph.unit(unit).separators);
+                extra -= stretch * Rational::from(i64::from(to - from));
+            }
             // A positioned block would start a line of its own after anything that it follows on the screen.
-            let is_in_flow = |leaf: &Leaf| {
-                !matches!(paragraph.items[leaf.item].kind, ItemKind::Open(_) | ItemKind::Float | ItemKind::Absolute)
+            let is_in_flow = |leaf: &Leaf| match paragraph.items[leaf.item].kind {
+                ItemKind::Open(_) | ItemKind::Float | ItemKind::Absolute => false,
+                ItemKind::Close(_) => matches!(paragraph.items[leaf.item - 1].kind, ItemKind::Open(_)),
+                _ => true,
             };
             let before = if paragraph.direction == Direction::Ltr { &leaves[..index] } else { &leaves[index + 1..] };
             let is_lower = paragraph.items[leaf.item].kind == ItemKind::Absolute && before.iter().any(is_in_flow);
-            pen.put(leaf, stretch, hyphen, if is_lower { reach.height() } else { Real::ZERO }, band);
+            pen.put(leaf, stretch, extra, if is_lower { reach.height() } else { Real::ZERO }, band);
         }
         let children = pen.finish(leaves.len());
         let left = Offset { x: band.left, y: Real::ZERO };

@@ -35,6 +35,8 @@ pub(super) struct Measured<'a, 't> {
     clones: bool,
     /// Whether positions inside text are rounded up to 1/64 px, as Chromium has them for min-content widths.
     pub snaps: bool,
+    /// Whether something in it may have a negative width.
+    pub pulls_back: bool,
 }
 
 impl<'a, 't> Measured<'a, 't> {
@@ -50,8 +52,18 @@ impl<'a, 't> Measured<'a, 't> {
         let indent = if paragraph.indented { cx.resolve(&style.text_indent, basis) } else { Real::ZERO };
         let font = cx.font(style, &paragraph.font);
         let items = Vec::with_capacity(paragraph.items.len());
-        let mut measured =
-            Measured { cx, container, paragraph, font, items, end: Real::ZERO, indent, clones: false, snaps: false };
+        let mut measured = Measured {
+            cx,
+            container,
+            paragraph,
+            font,
+            items,
+            end: Real::ZERO,
+            indent,
+            clones: false,
+            snaps: false,
+            pulls_back: false,
+        };
         let (mut owner, mut line_start) = (None, -indent);
         for (index, item) in paragraph.items.iter().enumerate() {
             let font = cx.font(cx.style(item.source), &item.font);
@@ -75,6 +87,7 @@ impl<'a, 't> Measured<'a, 't> {
                 ItemKind::Bullet => measured.bullet_width(item, font),
                 _ => Real::ZERO,
             };
+            measured.pulls_back |= item.kind != ItemKind::Text && width.nominal().bounds().0 < 0.0;
             measured.end = (measured.end + width).compact();
             match item.kind {
                 ItemKind::Close(_) => owner = owner.and_then(|open| measured.items[open].outer),
@@ -165,8 +178,31 @@ impl<'a, 't> Measured<'a, 't> {
         }
     }
 
+    /// The end of the text that a line starts in, and by how much pen positions from there on overstate the line: it is
+    /// the rest of that text that is rounded up, and not the whole.
+    pub fn rounding_slack(&self, start: u32) -> (u32, Real<'t>) {
+        let index = self.paragraph.unit(start).item as usize;
+        let (units, font) = (&self.paragraph.items[index].units, self.items[index].font);
+        if start == units.start {
+            return (start, Real::ZERO);
+        }
+        let rest = self.cx.snap_up(font, self.cx.text_width(self.paragraph, font, start..units.end));
+        (units.end, self.advance(&(start..units.end)) - rest)
+    }
+
     pub fn advance(&self, units: &Range<u32>) -> Real<'t> {
         if units.is_empty() { Real::ZERO } else { self.pen(units.end) - self.pen(units.start) }
+    }
+
+    /// How far kerning moves the Latin letter at a position from the one before it, which a break between them undoes.
+    pub fn kerning(&self, position: u32) -> Real<'t> {
+        let (before, after) = (self.paragraph.unit(position - 1), self.paragraph.unit(position));
+        let (letter, item) = (self.paragraph.slice(position - 1..position), before.item as usize);
+        if before.item != after.item || !letter.is_ascii() {
+            return Real::ZERO;
+        }
+        let alone: f32 = self.paragraph.items[item].font.shape(letter, false).advances.iter().sum();
+        self.cx.em(self.items[item].font, after.em - before.em - f64::from(alone))
     }
 
     /// The width of the hyphen that shows if a line ends at a break.
@@ -191,7 +227,7 @@ impl<'a, 't> Measured<'a, 't> {
     }
 
     /// Where a line that is too long ends in place of a break: before the boxes that start with its last space, or
-    /// before a positioned box, a `<br>` or a box around a block that comes after the opportunity.
+    /// before what can be put off.
     pub fn overflow_break(&self, path: &mut Path<'t>, start: u32, end: &Break, limit: Real<'t>) -> Option<Break> {
         let paragraph = self.paragraph;
         let (solid, kind) = (paragraph.solid_end(end), |position| paragraph.item_at(position).kind);
@@ -207,17 +243,12 @@ impl<'a, 't> Measured<'a, 't> {
         {
             return Some(paragraph.break_at(opened, BreakKind::Soft));
         }
-        let is_put_off = |&position: &u32| match kind(position) {
-            ItemKind::Absolute => true,
-            ItemKind::LineBreak => position > after,
-            ItemKind::Close(has_edge) => !has_edge,
-            _ => false,
-        };
-        let late = (after..end.at).find(is_put_off)?;
-        let wraps = self.cx.style(paragraph.item_at(solid - 1).parent).text_wrap_mode == TextWrapMode::Wrap;
-        let at = paragraph.between(after.max(end.trailing.end.min(late)) - 1, late);
-        let stays = matches!(kind(late), ItemKind::Close(_)) && (at == late || path.lt(limit, self.pen(solid)));
-        (wraps && !stays && path.lt(limit, self.pen(late))).then(|| paragraph.break_at(at, BreakKind::Soft))
+        let (late, early) = paragraph.put_off(end)?;
+        let follows_long_word =
+            |path: &mut Path<'t>| kind(solid - 1) != ItemKind::Atomic && path.lt(limit, self.pen(solid));
+        let stays = matches!(kind(late), ItemKind::Close(_)) && follows_long_word(path);
+        let reach = if end.kind == BreakKind::End { self.pen(late).max(self.ink_end(end)) } else { self.pen(late) };
+        (!stays && path.lt(limit, reach)).then_some(early)
     }
 
     /// The pen position at which the content of a line that ends at a break ends.

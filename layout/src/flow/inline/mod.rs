@@ -7,6 +7,7 @@ mod balance;
 mod breaking;
 mod line;
 mod measure;
+mod order;
 mod pen;
 mod text;
 mod vertical;
@@ -98,7 +99,7 @@ impl<'t> Context<'t> {
             let (id, first) = (paragraph.items[item].source, content.absolutes.len());
             let position = StaticPosition {
                 origin: inset + place,
-                horizontal: Edge::start_of(paragraph.direction),
+                horizontal: Edge::start_of(paragraph.direction_of(item, self.style(id))),
                 vertical: Edge::Start,
             };
             content.absolutes.push(Absolute { id, position, containing: None });

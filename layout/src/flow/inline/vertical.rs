@@ -77,16 +77,17 @@ impl<'t> Context<'t> {
         let mut rest = boxes[outer].reach;
         for (index, own) in boxes.iter().enumerate().skip(outer + 1) {
             let node = &self.tree[own.source];
-            if node.is_inline_box() && !node.is_culled && !self.is_pinned(own) {
+            let path = || around(boxes, index).take_while(|&inner| inner > outer);
+            let is_there = has_content || boxes.get(index + 1).is_some_and(|next| next.parent == index);
+            if node.is_inline_box() && !node.is_culled && is_there && path().all(|inner| !self.is_pinned(&boxes[inner]))
+            {
                 let border = node.style.border_width.map(|width| self.border(width));
                 let bordered =
                     Reach { above: own.font.content.above + border.top, below: own.font.content.below + border.bottom };
-                let shift = around(boxes, index)
-                    .take_while(|&inner| inner > outer)
-                    .filter(|&inner| !self.is_pinned(&boxes[inner]));
+
                 let reach =
                     self.with_leading(if has_content { bordered } else { Reach::default() }, own.font.strut.height());
-                let reach = reach.lowered(shift.map(|inner| boxes[inner].baseline).sum());
+                let reach = reach.lowered(path().map(|inner| boxes[inner].baseline).sum());
                 rest = Some(rest.map_or(reach, |rest| rest.union(reach)));
             }
         }

@@ -26,6 +26,7 @@ impl<'t> Context<'t> {
         // boxes that follow the text then add to that word, and not to the last.
         let mut widest: Option<Real<'t>> = None;
 
+        let overrides = self.style(container).unicode_bidi.overrides();
         let is_bidi_edge = |position| {
             let node = &self.tree[paragraph.item_at(position).source];
             node.is_inline_box() && node.style.unicode_bidi != UnicodeBidi::Normal
@@ -33,7 +34,10 @@ impl<'t> Context<'t> {
         let starts = std::iter::once(0).chain(paragraph.breaks.iter().map(|end| end.at));
         let ends = starts.zip(&paragraph.breaks).flat_map(|(start, end)| {
             let inner = may_split.then(|| narrow.breaks_within(start..end.at, breaks_anywhere));
-            inner.into_iter().flatten().chain([end.clone()])
+            let early = paragraph
+                .put_off(end)
+                .filter(|(late, _)| end.kind == BreakKind::End && paragraph.item_at(*late).kind == ItemKind::Absolute);
+            inner.into_iter().flatten().chain(early.map(|(_, early)| early)).chain([end.clone()])
         });
         for end in ends {
             if paragraph.is_void(start, &end) {
@@ -43,8 +47,9 @@ impl<'t> Context<'t> {
             let item = paragraph.item_at(word);
             let is_plain = item.kind == ItemKind::Text
                 && item.wraps
-                && end.trailing.end <= item.units.end
-                && (!end.trailing.is_empty() || !(item.units.end..end.at).any(is_bidi_edge))
+                && (word..=item.units.end).contains(&end.trailing.end)
+                && (!end.trailing.is_empty()
+                    || !((item.units.end..end.at).any(is_bidi_edge) || (overrides && end.kind == BreakKind::End)))
                 && narrow.pen(word) == pen;
             if is_plain {
                 let width = narrow.pen(end.trailing.start) + narrow.hyphen(&end) - pen;

@@ -26,8 +26,7 @@ impl Paragraph {
         if block.direction == Direction::Ltr && !has_rtl_box && self.text.chars().all(|c| c < '\u{590}') {
             return;
         }
-        let overrides = matches!(block.unicode_bidi, UnicodeBidi::BidiOverride | UnicodeBidi::IsolateOverride);
-        let outer = if !overrides {
+        let outer = if !block.unicode_bidi.overrides() {
             ""
         } else if block.direction == Direction::Ltr {
             "\u{202d}"
@@ -79,7 +78,14 @@ impl Paragraph {
                 ItemKind::Close(_) | ItemKind::WordBreak => self.items.last().map_or(base, |last| last.level),
                 _ => level_at(start + from),
             };
-            self.items.push(Item { bytes: item.bytes.start + from..item.bytes.end, level, ..item });
+            let (opening, closing) = controls(style(&item));
+            let outer_level = match item.kind {
+                _ if !closing.ends_with('\u{2069}') => None,
+                ItemKind::Open(_) => Some(level_at(start - opening.len())),
+                ItemKind::Close(_) => Some(level_at(start + closing.len() - 1)),
+                _ => None,
+            };
+            self.items.push(Item { bytes: item.bytes.start + from..item.bytes.end, level, outer_level, ..item });
         }
         // The start of a box goes with what follows it.
         for index in (1..self.items.len()).rev() {

@@ -28,12 +28,23 @@ impl Paragraph {
             let is_space = |byte: usize| matches!(text[byte], b' ' | b'\t');
             let after_space = is_space(byte - 1);
             let allowed = if earlier.kind == ItemKind::LineBreak {
-                breaks.push(self.forced_break(builder, before));
+                breaks.push(self.forced_break(builder, container, before));
                 continue;
             } else if item.kind == ItemKind::LineBreak || earlier.kind == ItemKind::Bullet {
                 false
             } else if style.white_space_collapse == WhiteSpaceCollapse::BreakSpaces && after_space {
                 wraps(earlier.source)
+            } else if is_space(byte)
+                && self.unit(position).class == Class::Solid
+                && (earlier.kind == ItemKind::Atomic || self.unit(before).class == Class::Space)
+                && !item.wraps
+            {
+                // A space that cannot hang starts a word.
+                wraps(if after_space {
+                    earlier.source
+                } else {
+                    self.common_parent(builder, container, before, position)
+                })
             } else if is_space(byte) && (self.unit(position).class != Class::Solid || !after_space) {
                 // After an atomic inline, a box that starts with a space may go to the next line as a whole.
                 earlier.kind == ItemKind::Atomic
@@ -69,7 +80,7 @@ impl Paragraph {
             }
         }
         if let Some(last) = previous.filter(|&last| self.item_at(last).kind == ItemKind::LineBreak) {
-            breaks.push(self.forced_break(builder, last));
+            breaks.push(self.forced_break(builder, container, last));
         }
         if breaks.last().is_none_or(|last| last.at < self.end()) {
             breaks.push(self.break_at(self.end(), BreakKind::End));
@@ -93,9 +104,12 @@ impl Paragraph {
     }
 
     /// The break for a `<br>` or a line feed. The boxes that end after it stay on its line, unless they embed text.
-    fn forced_break(&self, builder: &Builder, position: u32) -> Break {
+    fn forced_break(&self, builder: &Builder, container: BoxId, position: u32) -> Break {
         let closed = position + 1..self.after_closes(position + 1);
-        let embeds = |&unit: &u32| builder.node(self.item_at(unit).source).style.unicode_bidi != UnicodeBidi::Normal;
+        let overrides = builder.node(container).style.unicode_bidi.overrides();
+        let embeds = |&unit: &u32| {
+            overrides || builder.node(self.item_at(unit).source).style.unicode_bidi != UnicodeBidi::Normal
+        };
         self.break_at(closed.clone().find(embeds).unwrap_or(closed.end), BreakKind::Forced)
     }
 
@@ -105,14 +119,14 @@ impl Paragraph {
             .unwrap_or(self.end())
     }
 
-    /// Where a break between two neighbouring characters falls: after floats and the ends of boxes, and before their starts.
+    /// Where a break between two neighbouring characters falls: after the ends of boxes, and before their starts.
     pub fn between(&self, before: u32, after: u32) -> u32 {
         let mut unclosed = Vec::new();
         for position in before + 1..after {
             match self.item_at(position).kind {
                 ItemKind::Open(_) => unclosed.push(position),
                 ItemKind::Close(_) => drop(unclosed.pop()),
-                ItemKind::Float => unclosed.clear(),
+
                 _ => {}
             }
         }
@@ -148,18 +162,36 @@ impl Paragraph {
         match (solid.checked_sub(1).map(kind), space) {
             (Some(ItemKind::Atomic), _) => self.after_closes(solid).min(end.at),
 
-            // A line may end after a box that a space follows.
-            (_, Some(space)) => {
-                (solid..space).rfind(|&unit| matches!(kind(unit), ItemKind::Close(_))).map_or(space, |close| close + 1)
-            }
+            // Chromium may end a line after two boxes that end together if a space follows.
+            (_, Some(space)) => (solid + 1..space)
+                .rfind(|&unit| matches!([kind(unit - 1), kind(unit)], [ItemKind::Close(_), ItemKind::Close(_)]))
+                .map_or(space, |close| close + 1),
             (None, _) if end.kind == BreakKind::Soft => 0,
             _ if end.kind == BreakKind::Forced => {
                 (solid..end.at).find(|&unit| kind(unit) == ItemKind::LineBreak).unwrap_or(end.at)
             }
-            (None, _) if (0..end.at).any(|unit| kind(unit) == ItemKind::Float) => 0,
+            (None, _) if let Some(float) = (0..end.at).rfind(|&unit| kind(unit) == ItemKind::Float) => {
+                self.after_closes(float + 1)
+            }
             (None | Some(ItemKind::LineBreak), _) => end.at,
             _ => self.after_closes(solid).min(end.at),
         }
+    }
+
+    /// The first thing between a break and its opportunity that does not stay on a line that is too long, and the break
+    /// before it: a positioned box, a box that a block cuts, or a `<br>` that is not right after an atomic inline.
+    pub fn put_off(&self, end: &Break) -> Option<(u32, Break)> {
+        let (last, after) = (self.solid_end(end).checked_sub(1)?, self.opportunity(end));
+        let late = (after..end.at).find(|&position| match self.item_at(position).kind {
+            ItemKind::Absolute | ItemKind::Close(false) => true,
+            ItemKind::LineBreak => {
+                position > after && end.trailing.is_empty() && self.item_at(last).kind == ItemKind::Atomic
+            }
+            _ => false,
+        })?;
+        let (at, item) = (self.between(after.max(end.trailing.end.min(late)) - 1, late), self.item_at(late));
+        (item.wraps && (at < late || item.kind != ItemKind::Close(false)))
+            .then(|| (late, self.break_at(at, BreakKind::Soft)))
     }
 
     /// The break after the floats that start a paragraph, if an indent or empty boxes could stay behind with them.

@@ -66,8 +66,9 @@ impl Collector<'_, '_> {
             font: self.builder.document.font(&self.builder.node(source).style),
             bytes: start..start + text.len(),
             units: 0..0,
-            wraps: self.builder.node(source).style.text_wrap_mode == TextWrapMode::Wrap,
+            wraps: self.builder.node(self.parents[self.parents.len() - 1]).style.text_wrap_mode == TextWrapMode::Wrap,
             level: 0,
+            outer_level: None,
             fallbacks: Vec::new(),
         });
     }

@@ -56,10 +56,12 @@ pub(crate) struct Item {
     pub bytes: Range<usize>,
     /// Its units: one for each cluster of text, and one for anything else.
     pub units: Range<u32>,
-    /// Whether its own `white-space` lets lines wrap.
+    /// Whether the `white-space` of `parent` lets lines wrap.
     pub wraps: bool,
     /// The bidi level.
     pub level: u8,
+    /// For an end of a box that isolates its text: the level of the box as a whole.
+    pub outer_level: Option<u8>,
     /// The other fonts that set some of its units.
     pub fallbacks: Vec<(Range<u32>, Metrics)>,
 }
@@ -165,7 +167,7 @@ impl Paragraph {
         paragraph.collect(builder, container, &tokens);
         paragraph.tokens = tokens;
         paragraph.resolve_levels(builder, style);
-        paragraph.shape(builder);
+        paragraph.shape(builder, style);
         paragraph.find_breaks(builder, container);
         paragraph
     }
@@ -192,6 +194,15 @@ impl Paragraph {
             .nth(before)
             .map_or(own.bytes.end, |(byte, _)| own.bytes.start + byte);
         own.units.clone().find(|&unit| self.unit(unit).byte as usize >= byte).unwrap_or(own.units.end)
+    }
+
+    /// The direction in which an absolutely positioned item of this style extends from its static position.
+    pub fn direction_of(&self, item: usize, style: &ComputedStyle) -> Direction {
+        match self.items[item].level % 2 {
+            _ if !style.original_display.is_inline_level() => self.direction,
+            0 => Direction::Ltr,
+            _ => Direction::Rtl,
+        }
     }
 
     /// The position after the last unit.

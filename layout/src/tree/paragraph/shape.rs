@@ -2,17 +2,26 @@
 
 use std::ops::Range;
 
-use boxproof_style::{TextWrapMode, VerticalAlign, WhiteSpaceCollapse};
+use boxproof_style::{ComputedStyle, TextWrapMode, UnicodeBidi, VerticalAlign, WhiteSpaceCollapse};
 use boxproof_text::Ink;
 
 use super::{Class, Item, ItemKind, Paragraph, Unit, has_edges};
 use crate::tree::build::Builder;
 
 impl Paragraph {
-    pub(super) fn shape(&mut self, builder: &Builder) {
+    pub(super) fn shape(&mut self, builder: &Builder, block: &ComputedStyle) {
         let mut next = Unit { item: 0, byte: 0, em: 0.0, separators: 0, letters: 0, class: Class::Solid };
         self.units.reserve(self.text.len() + 1);
         let mut run = None;
+        // Chromium adds no word spacing to a space that is the very first character of a block that collapses spaces.
+        let is_character = |item: &Item| {
+            item.kind == ItemKind::Open(false)
+                || (matches!(item.kind, ItemKind::Open(_))
+                    && builder.node(item.source).style.unicode_bidi != UnicodeBidi::Normal)
+        };
+        let spaces_first =
+            matches!(block.white_space_collapse, WhiteSpaceCollapse::Preserve | WhiteSpaceCollapse::BreakSpaces)
+                || self.items.iter().take_while(|item| item.bytes.is_empty()).any(is_character);
         for index in 0..self.items.len() {
             let item = &self.items[index];
             let style = &builder.node(item.source).style;
@@ -43,8 +52,9 @@ impl Paragraph {
                 if offset == 0 || shaped.cluster_starts[byte - bytes.start] {
                     let class = if character == ' ' { space } else { Class::Solid };
                     self.units.push(Unit { byte: byte as u32, class, ..next });
-                    // Chromium adds no word spacing to a space that starts the paragraph.
-                    next.separators += u32::from((character == ' ' && byte > 0) || character == '\u{a0}');
+
+                    next.separators +=
+                        u32::from((character == ' ' && (byte > 0 || spaces_first)) || character == '\u{a0}');
                     next.letters += u32::from(!is_invisible(character));
                 }
                 next.em += f64::from(shaped.advances[byte - bytes.start]);

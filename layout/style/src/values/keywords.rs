@@ -212,3 +212,10 @@ impl Overflow {
         !matches!(self, Self::Visible | Self::Clip)
     }
 }
+
+impl UnicodeBidi {
+    /// Whether `direction` orders the text, whatever its characters are.
+    pub fn overrides(self) -> bool {
+        matches!(self, UnicodeBidi::BidiOverride | UnicodeBidi::IsolateOverride)
+    }
+}
