@@ -360,7 +360,7 @@ impl From<Quantity> for Node<Quantity> {
             },
             Channel { of, .. } => Facts::over([of.facts]).varying(2),
             Span => Facts::over([]).varying(0),
-            Overlap(a, b) => Facts::over([a.facts, b.facts]).placed(40).piecewise(),
+            Overlap(a, b) => Facts::over([a.facts, b.facts]).placed(5).piecewise(),
             Contrast(of, _) => Facts::over([of.facts]).placed(100),
             Cropped(of) => Facts::over([of.facts]).placed(100).piecewise(),
         };

@@ -14,7 +14,7 @@ use super::contrast::Ratios;
 use super::layers::Coat;
 use crate::language::filter::FilterId;
 use crate::language::formula::Edge;
-use crate::scene::{Area, Census, Extent, Group, Instance, Memo, Scene, Selection, Span};
+use crate::scene::{Area, Around, Census, Extent, Group, Instance, Memo, Scene, Selection, Span};
 
 const TEXT: Selection = Selection { filter: FilterId::SHOWN_TEXT, sound: true };
 const BACKGROUNDS: Selection = Selection { filter: FilterId::BACKDROPS, sound: false };
@@ -151,9 +151,15 @@ impl<'t> Finder<'_, '_, 't> {
             self.stacks.insert(text.owner.address(), Stack { layers, doubt });
             return;
         }
-        let parts = scene.split(text, false);
+        let are_parted = |part, other| {
+            scene.are_parted([(part, TEXT, Around::new(Edge::Ink)), (other, BACKGROUNDS, Around::new(Edge::Clipped))])
+        };
+        let mut halves = scene.split(text, false);
+        let is_tiled = scene.is_tiled(text) && halves.next().zip(halves.next()).is_some_and(|(a, b)| are_parted(a, b));
+        let parts = scene.split(text, is_tiled);
         for part in parts.clone().filter(|&part| scene.has(part, TEXT)) {
-            let others = parts.clone().take_while(|_| !text.has_exclusive_parts()).filter(|&other| other != part);
+            let others =
+                parts.clone().take_while(|_| !is_tiled && !text.has_exclusive_parts()).filter(|&other| other != part);
             // A block clips its content, and not its own background.
             let beside = others
                 .filter_map(|other| self.candidate(other, text.owner.depth + u32::from(other.single().is_none())));

@@ -5,7 +5,7 @@ use boxproof_solver::{Cond, Focus, Real};
 use rustc_hash::FxHashMap;
 
 use super::geometry::trimmed;
-use super::{Area, Group, Instance, Scene, Selection, Span};
+use super::{Area, Around, Group, Instance, Scene, Selection, Span};
 use crate::language::formula::{Edge, Kinds};
 
 /// Glyphs that reach no further than this into each other do not collide.
@@ -45,6 +45,9 @@ impl<'t> Scene<'_, 't> {
 
     /// A condition that holds wherever a selected box of one group collides with one of the other.
     pub fn may_collide(&self, a: (Group<'t>, Selection), b: (Group<'t>, Selection), focus: &Focus) -> Cond<'t> {
+        if self.are_parted([a, b].map(|(group, selection)| (group, selection, Around::SEEN_INK))) {
+            return Cond::FALSE;
+        }
         let Some(first) = self.seen_ink(a.0, a.1) else { return Cond::FALSE };
         if a == b {
             return Cond::from(!first.apart);

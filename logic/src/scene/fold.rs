@@ -7,7 +7,7 @@ use boxproof_solver::Cond;
 
 use super::group::SHORT_RUN;
 use super::presence::Presence;
-use super::{Extent, Group, Instance, Sample, Scene, Selection, Span, hull, summaries};
+use super::{Extent, Group, Instance, List, Sample, Scene, Selection, Span, hull, summaries};
 use crate::language::formula::Kinds;
 use crate::paint::{ContrastRange, Contrasts};
 
@@ -55,6 +55,11 @@ pub trait Fold<'t>: Copy + Eq + 't {
 
     /// A quicker way than joining its parts to the summary of all that is in a block with samples, if there is one.
     fn in_paragraph(self, _: &Scene<'_, 't>, _: &'t Instance<'t>, _: Selection) -> Option<Self::Value> {
+        None
+    }
+
+    /// Likewise for all the children in a list, with everything in them.
+    fn of_list(self, _: &Scene<'_, 't>, _: &'t Instance<'t>, _: List, _: Selection) -> Option<Self::Value> {
         None
     }
 
@@ -129,6 +134,13 @@ impl<'t> Scene<'_, 't> {
                 fold.choose(self, &cases.map(|(case, part)| (case.when, of_part(part))).collect::<Vec<_>>())
             }
             Extent::Content => self.compute(fold, self.split(group, false).next()?, selection),
+            Extent::Run(list, 0, end)
+                if end > SHORT_RUN
+                    && end as usize == owner.children(list).len()
+                    && let Some(all) = fold.of_list(self, owner, list, selection) =>
+            {
+                Some(all)
+            }
             Extent::Run(_, start, end) => self.split(group, end - start <= SHORT_RUN).map(of_part).fold(None, join),
             Extent::Listed(_) => self.split(group, false).map(of_part).fold(None, join),
         }

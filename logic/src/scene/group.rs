@@ -1,5 +1,7 @@
 //! Sets of boxes that follow the tree, and how they split. Siblings split in halves, so a long list is a shallow tree.
 
+use std::ops::Range;
+
 use boxproof_layout::Fragment;
 use boxproof_solver::Cond;
 
@@ -42,12 +44,22 @@ impl<'t> Group<'t> {
         Group { owner, extent: if is_leaf { Extent::Own } else { Extent::Tree } }
     }
 
-    fn list(owner: &'t Instance<'t>, list: List) -> Group<'t> {
+    pub(super) fn list(owner: &'t Instance<'t>, list: List) -> Group<'t> {
         Group { owner, extent: Extent::Run(list, 0, owner.children(list).len() as u32) }
     }
 
     pub fn single(self) -> Option<&'t Instance<'t>> {
         matches!(self.extent, Extent::Own).then_some(self.owner)
+    }
+
+    /// The children of a list that it is, with everything in them, if it is such a group.
+    pub(super) fn as_run(self) -> Option<(&'t Instance<'t>, List, Range<u32>)> {
+        let Instance { container, list, index, .. } = *self.owner;
+        match self.extent {
+            Extent::Run(list, start, end) => Some((self.owner, list, start..end)),
+            _ if self == Group::tree(self.owner) => Some((container?, list, index..index + 1)),
+            _ => None,
+        }
     }
 
     /// A group that follows the tree and holds this one.

@@ -8,7 +8,7 @@ use boxproof_solver::{Cond, Real, Scope};
 use super::collision::DEPTH;
 
 use super::summaries::sixty_fourths;
-use super::{Area, Extent, Fold, Folded, Group, Instance, Sample, Scene, Selection, Span, Summaries};
+use super::{Area, Extent, Fold, Folded, Group, Instance, List, Sample, Scene, Selection, Span, Summaries};
 use crate::language::filter::FilterId;
 use crate::language::formula::{Edge, Kinds};
 
@@ -24,7 +24,7 @@ pub struct Hull<'t> {
 
 pub type LatestArea<'t> = Cell<Option<((Group<'t>, Selection, Edge), Area<'t>)>>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Around {
     edge: Edge,
     /// Whether ink that `overflow` hides is left out.
@@ -36,7 +36,10 @@ impl Hull<'_> {
 }
 
 impl Around {
-    fn new(edge: Edge) -> Around {
+    pub const BORDERS: Around = Around::new(Edge::Border);
+    pub const SEEN_INK: Around = Around { edge: Edge::Ink, seen: true };
+
+    pub const fn new(edge: Edge) -> Around {
         Around { edge, seen: false }
     }
 
@@ -98,11 +101,21 @@ impl<'t> Fold<'t> for Around {
             _ if has_lines => None,
             // From outside the block, one hull of all that is in the lines serves every filter.
             _ => scene.fold(
-                Around::new(Edge::Border),
+                Around::BORDERS,
                 Group { owner: block, extent: Extent::Content },
                 Selection { filter: FilterId::IN_LINES, sound: false },
             ),
         }
+    }
+
+    fn of_list(
+        self,
+        scene: &Scene<'_, 't>,
+        owner: &'t Instance<'t>,
+        list: List,
+        selection: Selection,
+    ) -> Option<Hull<'t>> {
+        scene.tiled_hull(owner, list, self, selection)
     }
 
     fn join(self, a: Hull<'t>, b: Hull<'t>) -> Hull<'t> {
@@ -185,7 +198,7 @@ impl<'t> Scene<'_, 't> {
 
     /// The hull of as much of their ink as the boxes within the group let through.
     pub(super) fn seen_ink(&self, group: Group<'t>, selection: Selection) -> Option<Hull<'t>> {
-        let hull = self.fold(Around { edge: Edge::Ink, seen: true }, group, selection)?;
+        let hull = self.fold(Around::SEEN_INK, group, selection)?;
         Some(Hull { area: hull.area.translated(group.owner.origin()), ..hull })
     }
 

@@ -20,6 +20,7 @@ mod samples;
 mod stage;
 mod summaries;
 mod ties;
+mod tiling;
 mod visibility;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -33,6 +34,7 @@ pub use self::area::{Area, Span};
 pub use self::fold::{Fold, Folded, Summaries};
 pub use self::geometry::for_each_text;
 pub use self::group::{Extent, Group};
+pub use self::hull::Around;
 pub use self::instance::{Instance, List};
 pub use self::presence::{Presence, Selection};
 pub use self::samples::Sample;
@@ -71,6 +73,7 @@ pub struct Scene<'r, 't> {
     sampled: RefCell<Vec<[samples::Sampled; 4]>>,
     listed: Memo<(usize, usize), &'t Summaries<'t>>,
     latest_areas: [hull::LatestArea<'t>; 2],
+    tilings: tiling::Tilings<'t>,
     directory: OnceCell<family::Directory<'t>>,
     hoisting: relatives::Hoisting<'t>,
 }
@@ -91,6 +94,7 @@ impl<'r, 't> Scene<'r, 't> {
             sampled: RefCell::new(vec![Default::default(); stage.tree.box_count()]),
             listed: Memo::default(),
             latest_areas: Default::default(),
+            tilings: Default::default(),
             directory: OnceCell::new(),
             hoisting: Default::default(),
         }

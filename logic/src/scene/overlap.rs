@@ -3,7 +3,8 @@
 use boxproof_layout::Rect;
 use boxproof_solver::Real;
 
-use super::{Area, Extent, Group, Instance, Scene, Selection, Span};
+use super::tiling::SLACK;
+use super::{Area, Around, Extent, Group, Instance, Scene, Selection, Span};
 use crate::language::formula::Edge;
 
 /// The lesser side of what two rectangles share. It is negative if they are apart.
@@ -31,7 +32,11 @@ impl<'t> Scene<'_, 't> {
     /// Limits on the overlap of a selected box of one group with one of the other.
     pub fn overlap_span(&self, a: (Group<'t>, Selection), b: (Group<'t>, Selection)) -> Span<'t> {
         let most = || match a.0.extent {
-            Extent::Listed(boxes) if a.0 == b.0 => self.are_in_line(boxes).then_some(Real::ZERO),
+            Extent::Listed(boxes) if a.0 == b.0 => self.are_tiled(boxes).then_some(Real::ZERO),
+            _ if a.0 == b.0 => None,
+            _ if self.are_parted([a, b].map(|(group, selection)| (group, selection, Around::BORDERS))) => {
+                Some(SLACK + SLACK)
+            }
             _ => self.overlap_of(self.hull(a.0, a.1, Edge::Border)?.area, self.hull(b.0, b.1, Edge::Border)?.area),
         };
         Span { low: None, high: most() }
@@ -46,20 +51,9 @@ impl<'t> Scene<'_, 't> {
         [a, b].map(|it| if a.container == b.container { it.child.rect() } else { self.nominal_rect(it, Edge::Border) })
     }
 
-    /// Whether each box lies past the one before it, all in one direction.
-    fn are_in_line(&self, boxes: &[&'t Instance<'t>]) -> bool {
-        let directions: [fn(Rect<'t>) -> [Real<'t>; 2]; 2] = [|it| [it.top, it.bottom], |it| [it.left, it.right]];
-        let is_upright = |it: &&Instance<'t>| {
-            it.doubt.is_none()
-                && [it.fragment().width, it.fragment().height].iter().all(|side| side.ge(Real::ZERO).is_true())
-        };
-        let follow = |ends: fn(Rect<'t>) -> [Real<'t>; 2], backwards: bool| {
-            boxes.windows(2).all(|pair| {
-                let [first, second] = self.side_by_side(pair[0], pair[1]).map(ends);
-                if backwards { second[1].le(first[0]) } else { first[1].le(second[0]) }.is_true()
-            })
-        };
-        boxes.iter().all(is_upright)
-            && [false, true].iter().any(|&back| directions.iter().any(|&ends| follow(ends, back)))
+    fn are_tiled(&self, boxes: &[&'t Instance<'t>]) -> bool {
+        let is_one_list = boxes.iter().all(|it| it.container == boxes[0].container);
+        let placed = boxes.iter().map(|&it| (it, if is_one_list { it.child.offset } else { it.origin() }));
+        self.tiled_area(&placed.collect::<Vec<_>>()).is_some()
     }
 }

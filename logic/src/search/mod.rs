@@ -202,7 +202,9 @@ impl<'t> Search<'_, '_, 't> {
             if known.is_some_and(|(all, latest)| all.is_true() || latest == guard) {
                 return Ok(Cond::FALSE);
             }
-            let failing = self.evaluate(case, tuple, guard, changed);
+            // Summaries of the parts of a tiled list are dear, and say nothing of two boxes in the same part.
+            let is_futile = matches!(*tuple, [a, b] if a.group == b.group && self.scene.is_tiled(a.group));
+            let failing = self.evaluate(case, tuple, guard, if is_futile { 0 } else { changed });
             if (failing & wanted).is_false()
                 || known.is_some_and(|(all, latest)| latest == failing || (failing & !all).is_false())
             {
@@ -313,7 +315,6 @@ impl<'t> Search<'_, '_, 't> {
     }
 
     /// Gives the first of the variables that are `left` each of the parts in a range, and so on for the others.
-
     fn assign(
         &mut self,
         case: &Case,

@@ -9,7 +9,7 @@ use boxproof_logic::{Method, Options, Rule, RuleResult, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::generated::{assertion, page};
+use crate::generated::{assertion, page, wrapping};
 use crate::harness::{rule, run, simple, site};
 
 const UNMODELLED: &str = "writing-mode: vertical-rl";
@@ -62,6 +62,15 @@ proptest! {
             if proved.reason.is_none() && swept.reason.is_none() {
                 prop_assert_eq!(failing_windows(proved), failing_windows(swept), "{}", name);
             }
+        }
+    }
+
+    #[test]
+    fn pruning_changes_nothing_in_a_list_that_wraps(html in wrapping()) {
+        let rules = ["overlapping-text", "contrast", "no-horizontal-scroll", "obscured-control", "element-collision", "stray-wrap"].map(rule);
+        let [with, without] = [true, false].map(|pruning| run(&site(&html, Vec::new()), &rules, Options { pruning, width: 300.0..=440.0, ..simple() }));
+        for (with, without) in with.results.iter().zip(&without.results) {
+            prop_assert_eq!((&with.reason, failing_widths(with, 16)), (&without.reason, failing_widths(without, 16)), "{}", with.rule);
         }
     }
 

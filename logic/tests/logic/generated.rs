@@ -83,6 +83,24 @@ pub fn page(extra: &'static [&'static str]) -> impl Strategy<Value = String> {
     })
 }
 
+/// A page with a long list of boxes that wraps, some of which may step out of line.
+pub fn wrapping() -> impl Strategy<Value = String> {
+    const LISTS: &[&str] = &[
+        "main { display: flex; flex-wrap: wrap }",
+        "main { display: flex; flex-wrap: wrap; align-items: center; gap: 2px } p { flex: auto }",
+        "main { display: flex; flex-flow: row-reverse wrap-reverse }",
+        "main { display: grid; grid-template-columns: repeat(auto-fill, minmax(80px, 1fr)) }",
+        "main { display: flow-root } p { float: left }",
+        "main { direction: rtl } p { display: inline-block }",
+    ];
+    let style = prop::option::weighted(0.15, select(DECLARATIONS)).prop_map(Option::unwrap_or_default);
+    let item = (select(&TEXTS[..2]), 30..70, style)
+        .prop_map(|(text, width, style)| format!("<p style='min-width: {width}px; {style}'><a href=x>{text}</a></p>"));
+    (select(LISTS), prop::collection::vec(item, 9..12)).prop_map(|(list, items)| {
+    format!("<!doctype html><style>p {{ margin: 0; font-size: 9px; background: #ddd }} {list}</style><main class=a>{}</main>", items.concat())
+})
+}
+
 fn place(variables: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
     let steps = [
         "",

@@ -291,6 +291,13 @@ impl Rational {
         let (Some((a, b)), Some((c, d))) = (self.small(), other.small()) else {
             return self.through_big(other, big::sum);
         };
+        // Denominators are mostly powers of two, which need no division.
+        if (b as u64).is_power_of_two() && (d as u64).is_power_of_two() {
+            let den = b.max(d);
+            let num = (i128::from(a) << (den.ilog2() - b.ilog2())) + (i128::from(c) << (den.ilog2() - d.ilog2()));
+            let twos = num.trailing_zeros().min(den.ilog2());
+            return Self::from_reduced(num >> twos, (den >> twos).into());
+        }
         let (a, b, c, d) = (i128::from(a), i128::from(b), i128::from(c), i128::from(d));
         if b == 1 || d == 1 {
             Self::from_reduced(a * d + c * b, b * d)

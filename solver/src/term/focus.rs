@@ -32,6 +32,23 @@ impl Focus {
             _ => a.lt(b),
         }
     }
+
+    /// A term that agrees with the greater of two wherever the condition in focus holds.
+    pub fn max<'t>(&self, a: Real<'t>, b: Real<'t>) -> Real<'t> {
+        match &self.0 {
+            Some((var, interval)) if a.term().node != b.term().node => match is_negative(a - b, *var, interval) {
+                Some(is_less) => {
+                    if is_less {
+                        b
+                    } else {
+                        a
+                    }
+                }
+                None => a.max(b),
+            },
+            _ => a.max(b),
+        }
+    }
 }
 
 fn is_negative(value: Real, var: Var, within: &Interval) -> Option<bool> {

@@ -185,6 +185,22 @@ impl<'t> Real<'t> {
         self.graph().map_or(self, |terms| Real::build(terms, |store| store.compact(self.term)))
     }
 
+    /// The guards of the widest [selection](Terms::select) that is a summand of the term, if any is.
+    pub fn cases(self) -> Vec<Cond<'t>> {
+        let Some(terms) = self.graph() else { return Vec::new() };
+        let store = terms.store();
+        let selections = store.expand(self.term).0.into_iter().filter_map(|(id, _)| match store.node(id) {
+            Node::Select(cases) => Some(cases),
+            _ => None,
+        });
+        selections
+            .max_by_key(|cases| cases.len())
+            .into_iter()
+            .flatten()
+            .map(|&(guard, _)| Cond::new(terms, guard))
+            .collect()
+    }
+
     /// A term that equals this one where `guard` holds. It is simpler if it was [selected](Terms::select) among cases,
     /// and the one at `index` has that guard.
     pub fn in_case(self, index: usize, guard: Cond<'t>) -> Real<'t> {

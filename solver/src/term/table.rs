@@ -44,6 +44,10 @@ impl Table {
         self.pieces.iter().enumerate().map(|(index, piece)| (piece, self.end_of(index)))
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.pieces.len()
+    }
+
     fn end_of(&self, index: usize) -> &Cut {
         self.pieces.get(index + 1).map_or(&self.end, |next| &next.start)
     }
@@ -53,6 +57,7 @@ impl Table {
         self.pieces[self.pieces.partition_point(|piece| piece.start.precedes(x)).saturating_sub(1)].at(x)
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, start: &Cut, slope: Rational, intercept: Rational) {
         if self.pieces.last().is_none_or(|last| last.slope != slope || last.intercept != intercept) {
             self.pieces.push(Piece { start: start.clone(), slope, intercept });
@@ -74,11 +79,17 @@ impl Table {
     pub(crate) fn plus(&self, factor: &Rational, other: &Table) -> Table {
         let pieces = Vec::with_capacity(self.pieces.len() + other.pieces.len() - 1);
         let mut sum = Table { pieces, end: self.end.clone() };
+        let add = |a: &Rational, b: &Rational| match factor.small() {
+            _ if b.is_zero() => a.clone(),
+            Some((1, 1)) => a + b,
+            Some((-1, 1)) => a - b,
+            _ => a + factor * b,
+        };
         let (mut i, mut j) = (0, 0);
         let mut start = &self.pieces[0].start;
         loop {
             let (a, b) = (&self.pieces[i], &other.pieces[j]);
-            sum.push(start, &a.slope + factor * &b.slope, &a.intercept + factor * &b.intercept);
+            sum.push(start, add(&a.slope, &b.slope), add(&a.intercept, &b.intercept));
             if i + 1 == self.pieces.len() && j + 1 == other.pieces.len() {
                 return sum;
             }
@@ -132,7 +143,7 @@ impl Table {
         let seed = first.at(first.start.value().or(self.end_of(0).value()).unwrap_or(&Rational::ZERO));
         let (mut low, mut high) = (Some(seed.clone()), Some(seed));
         for (piece, end) in self.pieces() {
-            for cut in [&piece.start, end] {
+            for &cut in &[&piece.start, end][..if piece.slope.is_zero() { 1 } else { 2 }] {
                 match cut.value() {
                     None if !piece.slope.is_zero() && piece.slope.is_positive() == (*cut == Cut::Top) => high = None,
                     None if !piece.slope.is_zero() => low = None,

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::intervals::{Cut, Interval, Intervals};
 use super::node::{Formula, Node, NodeId, Scope, Term, Var};
 use super::store::{Store, Tabulated};
@@ -92,8 +94,12 @@ impl Store {
             Node::Var(_) => Table::line(range, Rational::ONE, Rational::ZERO),
             Node::Group(inner) => return self.known_table(*inner, var),
             Node::Linear { monomials, constant } => {
+                // The shortest tables go first, so that the longest is copied only once.
+                let mut parts: SmallVec<[_; 8]> =
+                    monomials.iter().map(|(id, factor)| (self.known_table(*id, var), factor)).collect();
+                parts.sort_by_key(|(table, _)| table.len());
                 let start = Table::line(range, Rational::ZERO, constant.clone());
-                monomials.iter().rev().fold(start, |sum, (id, factor)| sum.plus(factor, &self.known_table(*id, var)))
+                parts.iter().fold(start, |sum, (table, factor)| sum.plus(factor, table))
             }
             node @ (Node::Max(a, b) | Node::Min(a, b)) => {
                 let difference =

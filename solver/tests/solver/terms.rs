@@ -57,10 +57,11 @@ proptest! {
     #[test]
     fn a_comparison_in_focus_is_right_there(trees in [expr(1, 2), expr(1, 2)], focus in test(expr(1, 1)), ranges in ranges()) {
         let graph = Graph::new(&ranges, true);
-        let less = boxproof_solver::Focus::on(graph.cond(&focus)).lt(graph.real(&trees[0]), graph.real(&trees[1]));
+        let (on, [a, b]) = (boxproof_solver::Focus::on(graph.cond(&focus)), trees.each_ref().map(|tree| graph.real(tree)));
         for values in (-16..=20).map(|quarters| [Rational::new(quarters, 4), Rational::ZERO, Rational::ZERO]) {
             if ranges[0].contains(&values[0]) && focus.at(&values) {
-                prop_assert_eq!(less.at(&graph.point(&values)), trees[0].at(&values) < trees[1].at(&values));
+                let (point, [x, y]) = (graph.point(&values), trees.each_ref().map(|tree| tree.at(&values)));
+                prop_assert_eq!((on.lt(a, b).at(&point), on.max(a, b).at(&point)), (x < y, x.max(y)));
             }
         }
     }
