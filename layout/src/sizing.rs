@@ -334,7 +334,7 @@ impl<'t> Context<'t> {
             (inset(&style.inset.left, Some(containing.width)), inset(&style.inset.right, Some(containing.width)));
         let (top, bottom) = (inset(&style.inset.top, containing.height), inset(&style.inset.bottom, containing.height));
         let (right, bottom) = (right.map(|right| -right), bottom.map(|bottom| -bottom));
-        let rtl = node.parent.is_some_and(|parent| self.style(parent).direction == Direction::Rtl);
+        let rtl = self.style(self.tree.block_around(id)).direction == Direction::Rtl;
         let x = if rtl { right.or(left) } else { left.or(right) };
         Offset { x: x.unwrap_or_default(), y: top.or(bottom).unwrap_or_default() }
     }

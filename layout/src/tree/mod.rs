@@ -254,6 +254,11 @@ impl BoxTree {
         std::iter::successors(Some(id), |&id| self[id].parent)
     }
 
+    /// The nearest box around a box that is not an inline box.
+    pub(crate) fn block_around(&self, id: BoxId) -> BoxId {
+        self.ancestors(id).skip(1).find(|&outer| !self[outer].is_inline_box()).unwrap_or(BoxId::WINDOW)
+    }
+
     /// The boxes around a box, but for those that an absolutely positioned box escapes from.
     pub(crate) fn containers(&self, id: BoxId) -> impl Iterator<Item = BoxId> {
         let outer = move |&id: &BoxId| {

@@ -55,8 +55,7 @@ impl<'t> Context<'t> {
         let laid = self.layout(id, self.input(id, &model, containing, AutoWidth::Fit));
         let (width, height) =
             (laid.width + model.horizontal_margins(), (laid.height + model.vertical_margins()).non_negative());
-        let container = self.tree.ancestors(id).skip(1).find(|&outer| !self.tree[outer].is_inline_box());
-        let start = Side::start_of(self.direction(container.unwrap_or(BoxId::WINDOW)));
+        let start = Side::start_of(self.direction(self.tree.block_around(id)));
         PreparedFloat {
             laid,
             margin: model.margin,

@@ -203,17 +203,18 @@ impl<'t> Run<'_, 't> {
         let breaks = &measured.paragraph.breaks;
         let first = self.next_break + usize::from(measured.paragraph.is_void(self.start, &breaks[self.next_break]));
         let (rest, slack) = measured.rounding_slack(self.start);
+        let limit_at = |index: usize| if breaks[index].trailing.start < rest { limit } else { limit + slack };
         let mut best = planned.unwrap_or(first);
         while planned.is_none()
             && matches!(breaks[best].kind, BreakKind::Soft | BreakKind::Hyphen)
-            && path.le(ends[best + 1], if breaks[best + 1].trailing.start < rest { limit } else { limit + slack })
-            && (!measured.pulls_back || path.le(measured.pen(breaks[best].at), limit))
+            && path.le(ends[best + 1], limit_at(best + 1))
+            && (!measured.pulls_back || path.le(measured.pen(breaks[best].at).max(ends[best]), limit_at(best + 1)))
         {
             best += 1;
         }
         if best == first && self.shared.may_split {
             let mut within = measured.breaks_within(self.start..breaks[best].at, breaks_words);
-            if let Some(first) = within.next().filter(|_| path.lt(limit, ends[best])) {
+            if let Some(first) = within.next().filter(|_| path.lt(limit_at(best), ends[best])) {
                 return (
                     within
                         .take_while(|end| path.le(measured.ink_end(end) - measured.kerning(end.at), limit))
