@@ -132,7 +132,9 @@ impl Builder<'_> {
     /// Appends the boxes of an element: none, its principal box, or for `display: contents` those of its children.
     fn element(&mut self, node: NodeId, boxes: &mut Vec<BoxId>) {
         let (Some(element), Some(style)) = (self.document.dom.element(node), self.styles.get(node)) else { return };
-        if style.display == Display::None {
+        let embeds_nothing =
+            element.is("embed") && ["src", "type"].iter().all(|name| element.attribute(name).is_none());
+        if style.display == Display::None || embeds_nothing {
             return;
         }
         self.counters.update(style, Some((&self.document.dom, node)));

@@ -102,7 +102,7 @@ impl Builder<'_> {
                     Some(text) => !text.trim().is_empty(),
                     None => dom.element(child).is_some_and(|child| !child.is("param")),
                 };
-                element.attribute("type").is_none() || dom.children(node).iter().any(shown)
+                dom.children(node).iter().any(shown)
             }
         }
     }
