@@ -42,6 +42,7 @@ pub struct Lengths<'t> {
     /// The window.
     pub window: Window<'t>,
     used_font_size: Cell<bool>,
+    used_whole_width: Cell<bool>,
     /// What container units refer to.
     pub(crate) containers: crate::containers::ContainerSizes<'t>,
     pub(crate) used_containers: Cell<bool>,
@@ -54,6 +55,7 @@ impl<'t> Lengths<'t> {
             terms,
             window,
             used_font_size: Cell::new(false),
+            used_whole_width: Cell::new(false),
             containers: Default::default(),
             used_containers: Cell::new(false),
             tracers: None,
@@ -63,6 +65,11 @@ impl<'t> Lengths<'t> {
     /// Whether anything evaluated so far depends on the default font size. If not, it holds for every font size.
     pub fn used_font_size(&self) -> bool {
         self.used_font_size.get()
+    }
+
+    /// Whether any length so far counts the scrollbar in the window's width, as `vw` does.
+    pub fn used_whole_width(&self) -> bool {
+        self.used_whole_width.get()
     }
 
     /// `px` rounded towards zero to 1/64.
@@ -111,6 +118,7 @@ impl<'t> Lengths<'t> {
             Length::Expr(expr) => match &**expr {
                 Expr::Linear(leaf) => {
                     self.used_font_size.set(self.used_font_size.get() || leaf.font != 0.0);
+                    self.used_whole_width.set(self.used_whole_width.get() || leaf.vw != 0.0);
                     snapped(leaf.px + leaf.font * self.window.font_size as f32)
                         + hundredths(self.window.width, leaf.vw)
                         + hundredths(self.window.height, leaf.vh)
@@ -118,6 +126,7 @@ impl<'t> Lengths<'t> {
                 }
                 Expr::Container(node, vertical) => {
                     self.used_containers.set(true);
+                    self.used_whole_width.set(true);
                     let window = [self.window.width, self.window.height];
                     hundredths(self.containers.get(node).unwrap_or(&window)[usize::from(*vertical)], 1.0)
                 }

@@ -32,6 +32,13 @@ impl Default for Arena {
     }
 }
 
+impl Arena {
+    /// Memory for whatever lives as long as the renderings do.
+    pub fn memory(&self) -> &Bump {
+        &self.bump
+    }
+}
+
 impl Drop for Arena {
     fn drop(&mut self) {
         self.bump.reset();
@@ -140,7 +147,8 @@ impl<'t> Rendering<'t> {
         if text.transformed { text.ink.into_iter().collect() } else { self.context.glyphs(text) }
     }
 
-    fn needs_scrollbar(&self) -> Cond<'t> {
+    /// Where the page is taller than the window, and gets a scrollbar for that.
+    pub fn needs_scrollbar(&self) -> Cond<'t> {
         let tree = self.tree();
         let Some(root) = tree.root() else { return Cond::FALSE };
         let style = &tree[root].style;

@@ -18,10 +18,18 @@ pub struct Cell {
     pub media: MediaCell,
     pub font_sizes: Vec<u32>,
     pub stage: StageId,
-    /// Whether it is for the rules that space text out.
-    pub is_spaced: bool,
+    pub spacing: Spacing,
     /// For how many whole widths the media queries come out as they do in it, even beyond the widths to check.
     pub span: i32,
+}
+
+/// How the text in a cell is spaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Spacing {
+    Own,
+    /// This adds nothing to a proof. It is quick, and finds most failures even if time runs out for the rest.
+    Greatest,
+    Any,
 }
 
 /// How far past the widths to check a span is followed. A longer one counts as this long.
@@ -54,9 +62,12 @@ impl<'p> Plan<'p> {
         let around = interval(&((options.width.start() - reach).max(1.0)..=options.width.end() + reach));
         let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), program, document, images };
         let (mut stages, mut cells) = (FxHashMap::default(), FxHashMap::default());
-        for is_spaced in [false, true] {
-            let spacing = is_spaced.then(Variation::text_spacing);
-            let variations: Arc<[_]> = options.variations.iter().cloned().chain(spacing).collect();
+        let any = Variation::text_spacing();
+        for (spacing, variation) in
+            [(Spacing::Own, None), (Spacing::Greatest, Some(any.at(*any.range.end()))), (Spacing::Any, Some(any))]
+        {
+            let is_spaced = variation.is_some();
+            let variations: Arc<[_]> = options.variations.iter().cloned().chain(variation).collect();
             let domains =
                 || program.rules.iter().map(|rule| rule.domain).filter(|domain| domain.is_spaced == is_spaced);
             for font_size in options.font_size.clone().filter(|&size| domains().any(|it| it.has_font_size(size))) {
@@ -72,9 +83,10 @@ impl<'p> Plan<'p> {
                         plan.stages.push((media.clone(), OnceLock::new()));
                         StageId(plan.stages.len() - 1)
                     });
-                    let index =
-                        *cells.entry((media.width.clone(), media.height.clone(), stage, span)).or_insert_with(|| {
-                            plan.cells.push(Cell { media, font_sizes: Vec::new(), stage, is_spaced, span });
+                    let index = *cells
+                        .entry((media.width.clone(), media.height.clone(), stage, spacing, span))
+                        .or_insert_with(|| {
+                            plan.cells.push(Cell { media, font_sizes: Vec::new(), stage, spacing, span });
                             plan.cells.len() - 1
                         });
                     plan.cells[index].font_sizes.push(font_size);

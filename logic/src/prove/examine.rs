@@ -1,12 +1,12 @@
 //! Lays out one cell at one font size, searches it for every claim, and projects each failure onto the width.
 
-use boxproof_layout::{Arena, MediaCell, Rendering, Window, interval};
+use boxproof_layout::style::Query;
+use boxproof_layout::{Arena, MediaCell, Rendering, Window};
 use boxproof_solver::{Cond, Cut, Interval, Intervals, Rational, Real, Stats};
-use bumpalo::Bump;
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Page;
-use super::cells::{Cell, StageId};
+use super::cells::{Cell, Spacing, StageId};
 use super::project::{Projection, Projector};
 use crate::language::program::{ClaimId, Compiled};
 use crate::scene::Scene;
@@ -40,134 +40,192 @@ pub struct Outcome {
     pub reasons: Vec<(ClaimId, String)>,
     /// If not, the outcome is the same at every font size.
     pub used_font_size: bool,
+    /// Whether one rendering served every scrollbar.
+    pub is_shared: bool,
     pub stats: Stats,
     pub queries: Vec<String>,
 }
 
+/// Windows that a rendering stands for.
+#[derive(Clone, Copy)]
+struct Occurrence<'t> {
+    when: Cond<'t>,
+    scrollbar: u32,
+    /// How much wider they are than the window that was laid out.
+    shift: u32,
+}
+
+/// One cell at one font size while it is examined.
+struct Examination<'a, 'p, 't> {
+    page: &'a Page<'p>,
+    cell: &'a Cell,
+    rules: Vec<&'a Compiled>,
+    arena: &'t Arena,
+    window: Window<'t>,
+    projector: Projector<'t>,
+    outcome: Outcome,
+}
+
 impl Page<'_> {
-    pub(super) fn examine(&self, cell: &Cell, font_size: u32) -> Outcome {
-        self.examine_windows(&MediaCell { font_size, ..cell.media.clone() }, cell)
+    /// Most pages cannot tell a scrollbar from a narrower window, and one rendering then serves every scrollbar.
+    /// That is tried if `may_share`.
+    pub(super) fn examine(&self, cell: &Cell, font_size: u32, may_share: bool) -> Outcome {
+        let windows = MediaCell { font_size, ..cell.media.clone() };
+        let shared = (may_share && self.options.scrollbars.len() > 1).then(|| self.examine_shared(&windows, cell));
+        shared.flatten().unwrap_or_else(|| self.examine_windows(&windows, cell))
     }
 
-    /// Examines each whole width by itself. A hit stands for the widths up to the next whole one, so that runs join.
-    pub(super) fn sweep(&self, cell: &Cell, font_size: u32) -> Outcome {
-        let mut all = Outcome { used_font_size: true, ..Outcome::default() };
-        let mut places = FxHashMap::default();
-        let range = interval(&self.options.height);
-        let mut heights: Vec<_> = [range.start.value(), range.end.value()].into_iter().flatten().collect();
-        heights.dedup();
-        let point = |value: &Rational| Interval::closed(value.clone(), value.clone());
-        let whole =
-            (self.options.width.start().ceil() as i64..=self.options.width.end().floor() as i64).map(Rational::from);
-        for width in whole.filter(|width| cell.media.width.contains(width)) {
-            for &height in heights.iter().filter(|height| cell.media.height.contains(height)) {
-                let window = MediaCell { width: point(&width), height: point(height), font_size, ..cell.media.clone() };
-                let outcome = self.examine_windows(&window, cell);
-                for hit in outcome.hits {
-                    let key = (hit.claim, hit.culprits.clone(), hit.sighting.scrollbar, hit.sighting.setting.clone());
-                    let index = *places.entry(key).or_insert_with(|| {
-                        all.hits.push(hit);
-                        all.hits.len() - 1
-                    });
-                    let hit = &mut all.hits[index];
-                    hit.widths.push(Cut::before(width.clone()), Cut::before(&width + Rational::ONE));
-                    hit.sighting.widths = hit.widths.clone();
-                }
-                let is_new = |(claim, _): &(ClaimId, String)| all.reasons.iter().all(|(known, _)| known != claim);
-                let reasons: Vec<_> = outcome.reasons.into_iter().filter(is_new).collect();
-                all.reasons.extend(reasons);
-                all.stats += outcome.stats;
-            }
-        }
-        all
-    }
-
-    fn examine_windows(&self, windows: &MediaCell, cell: &Cell) -> Outcome {
-        let mut outcome = Outcome::default();
-        let applies = |rule: &&Compiled| {
-            rule.domain.is_spaced == cell.is_spaced
-                && rule.domain.has_font_size(windows.font_size)
-                && rule.domain.only_width.is_none_or(|width| windows.width.contains(&i64::from(width).into()))
-        };
-        let rules: Vec<_> = self.program.rules.iter().filter(applies).collect();
-        let undecided =
-            |reason: String| rules.iter().flat_map(|rule| rule.claims()).map(move |claim| (claim, reason.clone()));
-        if rules.is_empty() {
-            return outcome;
-        } else if self.limits.poll().is_err() {
-            return Outcome { reasons: undecided(self.out_of_time()).collect(), ..outcome };
-        }
-        let (stage, arena, bump) = (self.plan.stage(cell.stage), Arena::default(), Bump::new());
-        let terms = &arena.terms;
-        terms.set_fold_with_tables(self.options.tables);
-        terms.set_limits(self.limits.clone());
-        let (window, vars) = windows.declare(&arena);
-        let in_cell = windows.guard(self.document.queries(), terms, window.width, window.height);
-        outcome.used_font_size = !in_cell.is_true();
-        if in_cell.is_false() {
-            return outcome;
-        }
-        let mut projector = Projector::new(terms, &vars);
-        projector.solver.set_limits(self.limits.clone());
-        if self.options.record_queries {
-            projector.solver.record_queries();
-        }
-        let renderings = Rendering::with_scrollbars(&stage.tree, &arena, window, &self.options.scrollbars);
-        for (when, rendering) in renderings.iter().take_while(|_| terms.interruption().is_none()) {
-            if let Err(error) = rendering.check_floats() {
-                outcome.reasons.extend(undecided(error.to_string()));
-                continue;
-            }
-            let scene = Scene::new(stage, rendering, &bump, cell.span);
-            for rule in &rules {
-                let at_width = rule.domain.only_width.map(|width| window.width.equals(Real::whole(width as i32)));
-                let occurs = in_cell & *when & at_width.unwrap_or(Cond::TRUE);
-                for claim in rule.claims() {
-                    self.decide(&scene, (rule, claim), occurs, cell.stage, &mut projector, &mut outcome);
-                }
-            }
-            outcome.used_font_size |= rendering.lengths().used_font_size();
-        }
-        if terms.interruption().is_some() {
-            return Outcome { reasons: undecided(self.out_of_time()).collect(), ..Outcome::default() };
-        }
-        (outcome.stats, outcome.queries) = (projector.solver.stats(), projector.solver.take_recorded());
-        outcome
-    }
-
-    /// Adds to the outcome where a claim fails in a rendering, and why it may be undecided.
-    fn decide<'t>(
-        &self,
-        scene: &Scene<'_, 't>,
-        (rule, claim): (&Compiled, ClaimId),
-        occurs: Cond<'t>,
-        stage: StageId,
-        projector: &mut Projector<'t>,
-        outcome: &mut Outcome,
-    ) {
-        let goal = match rule.wider && claim == rule.claim {
-            _ if !self.options.pruning => Goal::Exhaust,
-            true => Goal::Each,
-            false => Goal::Cover,
-        };
-        let found = search(scene, &self.program.claims[claim.0], goal, occurs, &mut projector.solver, &self.limits);
-        let mut failures: Vec<_> = found.failures.into_iter().collect();
-        failures.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let Window { font_size, scrollbar, .. } = scene.rendering.lengths().window;
-        let projected = failures.into_iter().try_for_each(|(culprits, failure)| {
-            if let Some(Projection { widths, setting, widths_there }) =
-                projector.project(failure.condition & occurs.surely())?
+    pub(super) fn examine_windows(&self, windows: &MediaCell, cell: &Cell) -> Outcome {
+        let arena = Arena::default();
+        let mut examination = Examination::new(self, cell, windows, windows, &arena);
+        let Window { width, height, .. } = examination.window;
+        let in_cell = windows.guard(self.document.queries(), &arena.terms, width, height);
+        examination.outcome.used_font_size = !in_cell.is_true();
+        if !in_cell.is_false() && examination.is_wanted() {
+            let tree = &self.plan.stage(cell.stage).tree;
+            for (when, rendering) in
+                Rendering::with_scrollbars(tree, &arena, examination.window, &self.options.scrollbars)
             {
-                let sighting = Sighting { stage, font_size, scrollbar, setting, widths: widths_there };
-                outcome.hits.push(Hit { claim, culprits, widths, sighting });
+                let scrollbar = rendering.lengths().window.scrollbar;
+                examination.search(&rendering, &[Occurrence { when: in_cell & when, scrollbar, shift: 0 }]);
             }
-            self.limits.poll()
-        });
-        outcome.reasons.extend(found.interrupted.or(projected.err()).map(|_| (claim, self.out_of_time())));
-        outcome.reasons.extend(found.doubt.map(|doubt| (claim, scene.rendering.doubt(doubt).to_string())));
+        }
+        examination.finish()
+    }
+
+    /// Lays out every width that a scrollbar may leave. It fails if anything read the width of the whole window, or
+    /// if only some of the windows get a scrollbar.
+    fn examine_shared(&self, windows: &MediaCell, cell: &Cell) -> Option<Outcome> {
+        let widest = Rational::from(i64::from(*self.options.scrollbars.iter().max()?));
+        let start = Cut::before(windows.width.start.value()? - widest);
+        let queries = self.document.queries();
+        if start.value()?.is_negative()
+            || queries.iter().any(|query| matches!(query, Query::Container(..)))
+            || !self.is_box(windows)
+        {
+            return None;
+        }
+        let (arena, left) =
+            (Arena::default(), MediaCell { width: Interval { start, ..windows.width.clone() }, ..windows.clone() });
+        let mut examination = Examination::new(self, cell, windows, &left, &arena);
+        if examination.is_wanted() {
+            let rendering = Rendering::new(&self.plan.stage(cell.stage).tree, &arena, examination.window);
+            let is_needed =
+                rendering.needs_scrollbar().as_constant().filter(|_| !rendering.lengths().used_whole_width())?;
+            let occurrence = |&scrollbar: &u32| {
+                let when = arena.terms.within(examination.window.width + Real::whole(scrollbar as i32), &windows.width);
+                Occurrence { when, scrollbar, shift: scrollbar }
+            };
+            let occurrences: Vec<_> =
+                if is_needed { &self.options.scrollbars[..] } else { &[0] }.iter().map(occurrence).collect();
+            if examination.search(&rendering, &occurrences) {
+                return None;
+            }
+        }
+        Some(Outcome { is_shared: true, ..examination.finish() })
+    }
+
+    /// Whether the media queries come out as the cell has them in all of its box.
+    fn is_box(&self, windows: &MediaCell) -> bool {
+        let arena = Arena::default();
+        let (Window { width, height, .. }, _) = windows.declare(&arena);
+        windows.guard(self.document.queries(), &arena.terms, width, height).is_true()
     }
 
     pub(super) fn out_of_time(&self) -> String {
         format!("the time limit of {} s ran out", self.options.timeout.unwrap_or_default().as_secs_f64())
+    }
+}
+
+impl<'a, 'p, 't> Examination<'a, 'p, 't> {
+    /// It is about `windows`, and lays out `laid_out`.
+    fn new(page: &'a Page<'p>, cell: &'a Cell, windows: &MediaCell, laid_out: &MediaCell, arena: &'t Arena) -> Self {
+        let applies = |rule: &&Compiled| {
+            rule.domain.is_spaced == (cell.spacing != Spacing::Own)
+                && rule.domain.has_font_size(windows.font_size)
+                && rule.domain.only_width.is_none_or(|width| windows.width.contains(&i64::from(width).into()))
+        };
+        arena.terms.set_fold_with_tables(page.options.tables);
+        arena.terms.set_limits(page.limits.clone());
+        let (window, vars) = laid_out.declare(arena);
+        let mut projector = Projector::new(&arena.terms, &vars);
+        projector.solver.set_limits(page.limits.clone());
+        if page.options.record_queries {
+            projector.solver.record_queries();
+        }
+        let rules = page.program.rules.iter().filter(applies).collect();
+        Examination { page, cell, rules, arena, window, projector, outcome: Outcome::default() }
+    }
+
+    /// Whether there is anything to do, and time to do it.
+    fn is_wanted(&mut self) -> bool {
+        let is_late = self.page.limits.poll().is_err();
+        if is_late {
+            self.give_up(&self.page.out_of_time());
+        }
+        !is_late && !self.rules.is_empty()
+    }
+
+    fn give_up(&mut self, reason: &str) {
+        let claims = self.rules.iter().flat_map(|rule| rule.claims());
+        self.outcome.reasons.extend(claims.map(|claim| (claim, reason.to_owned())));
+    }
+
+    /// Searches a rendering for every claim, and says whether the width of the whole window was read.
+    fn search(&mut self, rendering: &Rendering<'t>, occurrences: &[Occurrence<'t>]) -> bool {
+        if self.arena.terms.interruption().is_some() {
+            return false;
+        } else if let Err(error) = rendering.check_floats() {
+            self.give_up(&error.to_string());
+            return false;
+        }
+        let scene = Scene::new(self.page.plan.stage(self.cell.stage), rendering, self.arena.memory(), self.cell.span);
+        for rule in self.rules.clone() {
+            let in_domain = |it: &Occurrence<'t>| {
+                let is_at =
+                    |width: u32| (self.window.width + Real::whole(it.shift as i32)).equals(Real::whole(width as i32));
+                Occurrence { when: it.when & rule.domain.only_width.map_or(Cond::TRUE, is_at), ..*it }
+            };
+            let occurrences: SmallVec<[_; 2]> = occurrences.iter().map(in_domain).collect();
+            rule.claims().for_each(|claim| self.decide(&scene, rule, claim, &occurrences));
+        }
+        self.outcome.used_font_size |= rendering.lengths().used_font_size();
+        rendering.lengths().used_whole_width() || scene.read_whole_width.get()
+    }
+
+    /// Adds to the outcome where a claim fails in a rendering, and why it may be undecided.
+    fn decide(&mut self, scene: &Scene<'_, 't>, rule: &Compiled, claim: ClaimId, occurrences: &[Occurrence<'t>]) {
+        let Examination { page, cell, window, projector, outcome, .. } = self;
+        let goal = match rule.wider && claim == rule.claim {
+            _ if !page.options.pruning => Goal::Exhaust,
+            true => Goal::Each,
+            false => Goal::Cover,
+        };
+        let occurs = Cond::any(occurrences.iter().map(|it| it.when));
+        let found = search(scene, &page.program.claims[claim.0], goal, occurs, &mut projector.solver, &page.limits);
+        let mut failures: Vec<_> = found.failures.into_iter().collect();
+        failures.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let mut each = failures.iter().flat_map(|failure| occurrences.iter().map(move |it| (failure, it)));
+        let projected = each.try_for_each(|((culprits, failure), &Occurrence { when, scrollbar, shift })| {
+            if let Some(Projection { widths, setting, widths_there }) =
+                projector.project(failure.condition & when.surely())?
+            {
+                let [widths, there] = [widths, widths_there].map(|it| it.shifted(&i64::from(shift).into()));
+                let sighting =
+                    Sighting { stage: cell.stage, font_size: window.font_size, scrollbar, setting, widths: there };
+                outcome.hits.push(Hit { claim, culprits: culprits.clone(), widths, sighting });
+            }
+            page.limits.poll()
+        });
+        outcome.reasons.extend(found.interrupted.or(projected.err()).map(|_| (claim, page.out_of_time())));
+        outcome.reasons.extend(found.doubt.map(|doubt| (claim, scene.rendering.doubt(doubt).to_string())));
+    }
+
+    fn finish(mut self) -> Outcome {
+        if self.arena.terms.interruption().is_some() {
+            self.outcome = Outcome::default();
+            self.give_up(&self.page.out_of_time());
+        }
+        Outcome { stats: self.projector.solver.stats(), queries: self.projector.solver.take_recorded(), ..self.outcome }
     }
 }

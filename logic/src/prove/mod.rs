@@ -8,6 +8,7 @@ mod findings;
 mod options;
 mod project;
 mod replay;
+mod sweep;
 mod vacuity;
 mod wider;
 mod witness;
@@ -84,7 +85,7 @@ impl Checker {
         } else if vacuity::awaits_scripts(&document.dom) {
             evidence.doubt_everything("the page is empty until its scripts run");
         } else if !program.rules.is_empty() {
-            page.gather(&mut evidence);
+            plan.cells.chunk_by(|a, b| a.spacing == b.spacing).for_each(|cells| page.gather(cells, &mut evidence));
         }
         page.limits = limits(1.0);
         for rule in program.rules.iter().filter(|rule| rule.wider) {
@@ -151,20 +152,21 @@ struct Page<'p> {
 
 impl Page<'_> {
     /// Examines each cell at its least font size, and at the others only if the font size made a difference.
-    fn gather(&self, evidence: &mut Evidence) {
-        let examine = |cell: &Cell, font_size| match self.options.method {
-            Method::Prove => self.examine(cell, font_size),
+    fn gather(&self, cells: &[Cell], evidence: &mut Evidence) {
+        let examine = |cell: &Cell, font_size, may_share| match self.options.method {
+            Method::Prove => self.examine(cell, font_size, may_share),
             Method::Sweep => self.sweep(cell, font_size),
         };
-        let cells = &self.plan.cells;
-        let firsts = map(self.parallel, cells, |cell| examine(cell, cell.font_sizes[0]));
+
+        let firsts = map(self.parallel, cells, |cell| examine(cell, cell.font_sizes[0], true));
         let mut rest = Vec::new();
         for (cell, outcome) in cells.iter().zip(firsts) {
             let (done, left) = cell.font_sizes.split_at(if outcome.used_font_size { 1 } else { cell.font_sizes.len() });
-            rest.extend(left.iter().map(|&font_size| (cell, font_size)));
+            rest.extend(left.iter().map(|&font_size| (cell, font_size, outcome.is_shared)));
             evidence.add(outcome, done);
         }
-        let outcomes: Vec<Outcome> = map(self.parallel, &rest, |&(cell, font_size)| examine(cell, font_size));
-        rest.iter().zip(outcomes).for_each(|(&(_, font_size), outcome)| evidence.add(outcome, &[font_size]));
+        let outcomes: Vec<Outcome> =
+            map(self.parallel, &rest, |&(cell, font_size, may_share)| examine(cell, font_size, may_share));
+        rest.iter().zip(outcomes).for_each(|(&(_, font_size, _), outcome)| evidence.add(outcome, &[font_size]));
     }
 }

@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use boxproof_layout::style::Source;
 use boxproof_layout::{Arena, Offset, Rendering, View, Window};
 use boxproof_solver::{Cond, Cut, Interval, Point, Rational, Solver};
-use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::Finding;
@@ -70,7 +69,7 @@ impl Page<'_> {
         if self.limits.poll().is_err() {
             return seen;
         }
-        let (stage, arena, bump) = (self.plan.stage(witness.stage), Arena::default(), Bump::new());
+        let (stage, arena) = (self.plan.stage(witness.stage), Arena::default());
         let values = std::iter::once(&witness.width).chain(&witness.setting);
         let values: Vec<_> = values.map(|value| arena.terms.constant(value.clone())).collect();
         let window = Window::new(&values, witness.font_size);
@@ -78,7 +77,7 @@ impl Page<'_> {
         let span = cell.map_or(0, |cell| cell.span);
         let renderings = Rendering::with_scrollbars(&stage.tree, &arena, window, &[witness.scrollbar]);
         for (_, rendering) in renderings.iter().filter(|(when, _)| when.surely().is_true()) {
-            let scene = Scene::new(stage, rendering, &bump, span);
+            let scene = Scene::new(stage, rendering, arena.memory(), span);
             let (again, traced) = (OnceCell::new(), OnceCell::new());
             for id in wanted.iter().map(|(claim, _)| *claim).collect::<BTreeSet<_>>() {
                 let (claim, solver) = (&self.program.claims[id.0], &mut Solver::new(&arena.terms));
@@ -92,7 +91,7 @@ impl Page<'_> {
                     let lengths = claim.amount.as_ref().filter(|it| it.facts.geometric).zip(amount).and_then(
                         |(formula, amount)| {
                             let traced: &Scene = traced.get_or_init(|| {
-                                Scene::new(stage, again.get_or_init(|| rendering.traced(&arena)), &bump, span)
+                                Scene::new(stage, again.get_or_init(|| rendering.traced(&arena)), arena.memory(), span)
                             });
                             let twins =
                                 boxes.iter().map(|instance| traced.twin_of(instance)).collect::<Option<Vec<_>>>()?;

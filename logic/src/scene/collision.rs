@@ -35,6 +35,9 @@ impl<'t> Scene<'_, 't> {
         if near.is_false() || is_free(shift.x) || is_free(shift.y) {
             return near;
         }
+        if !self.may_hold(Cond::all([near, a.guard, b.guard])) {
+            return Cond::FALSE;
+        }
         let depth = a.common_depth(b) + 1;
         let touching = touch(&self.glyphs(a, depth), &self.glyphs(b, depth), shift);
         if touching.is_false() {

@@ -49,8 +49,12 @@ impl<'t> Scene<'_, 't> {
     /// One of a box's rectangles, from its own corner and without clipping.
     pub fn local_rect(&self, child: &Child<'t>, edge: Edge) -> Rect<'t> {
         let (fragment, border) = (child.fragment, child.fragment.border_box());
+        if let Kind::Window = fragment.kind {
+            let is_whole = !matches!(edge, Edge::Padding | Edge::Content);
+            self.read_whole_width.set(self.read_whole_width.get() || is_whole);
+            return if is_whole { border } else { self.rendering.viewport };
+        }
         match edge {
-            Edge::Padding | Edge::Content if matches!(fragment.kind, Kind::Window) => self.rendering.viewport,
             Edge::Margin => border.inset(&Sides::map(child.margin, |&margin| -margin)),
             Edge::Border | Edge::Clipped => border,
             Edge::Padding => border.inset(&fragment.frame.border),
@@ -108,7 +112,7 @@ impl<'t> Scene<'_, 't> {
             total
         };
         match (measure, fragment.kind) {
-            (Measure::Width(Edge::Border), _) => fragment.width,
+            (Measure::Width(Edge::Border), Kind::Block | Kind::Text(_)) => fragment.width,
             (Measure::Height(Edge::Border), _) => fragment.height,
             (Measure::Width(edge), _) => self.local_rect(child, edge).width(),
             (Measure::Height(edge), _) => self.local_rect(child, edge).height(),

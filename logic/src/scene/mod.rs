@@ -26,7 +26,7 @@ mod visibility;
 use std::cell::{Cell, OnceCell, RefCell};
 
 use boxproof_layout::{BoxNode, Child, Offset, Rendering};
-use boxproof_solver::{Interval, Real, Terms, Var};
+use boxproof_solver::{Cond, Interval, Real, Scope, Terms, Var};
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
@@ -66,6 +66,8 @@ pub struct Scene<'r, 't> {
     pub root: &'t Instance<'t>,
     /// Whether anything asked so far touched on what layout does not model.
     pub met_doubt: Cell<bool>,
+    /// Whether anything asked so far was about the window with its scrollbar.
+    pub read_whole_width: Cell<bool>,
     /// For how many whole widths the media queries come out as they do here.
     pub span: i32,
     pub backdrops: Backdrops<'t>,
@@ -90,6 +92,7 @@ impl<'r, 't> Scene<'r, 't> {
             span,
             root: bump.alloc(Instance::root(bump.alloc(window))),
             met_doubt: Cell::new(false),
+            read_whole_width: Cell::new(false),
             backdrops: Backdrops::default(),
             sampled: RefCell::new(vec![Default::default(); stage.tree.box_count()]),
             listed: Memo::default(),
@@ -102,6 +105,12 @@ impl<'r, 't> Scene<'r, 't> {
 
     pub fn node(&self, instance: &Instance) -> &'r BoxNode {
         &self.stage.tree[instance.fragment().source]
+    }
+
+    /// False only if a condition holds nowhere. With variations little folds, and the solver is worth asking.
+    pub fn may_hold(&self, condition: Cond<'t>) -> bool {
+        let asks = || !self.rendering.lengths().window.parameters.is_empty() && condition.scope() == Scope::Many;
+        !condition.is_false() && (!asks() || self.terms.may_hold(condition))
     }
 
     /// A number that may be anything, for the same reason as `doubt`.

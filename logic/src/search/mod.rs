@@ -205,7 +205,7 @@ impl<'t> Search<'_, '_, 't> {
             // Summaries of the parts of a tiled list are dear, and say nothing of two boxes in the same part.
             let is_futile = matches!(*tuple, [a, b] if a.group == b.group && self.scene.is_tiled(a.group));
             let failing = self.evaluate(case, tuple, guard, if is_futile { 0 } else { changed });
-            if (failing & wanted).is_false()
+            if !self.scene.may_hold(failing & wanted)
                 || known.is_some_and(|(all, latest)| latest == failing || (failing & !all).is_false())
             {
                 return Ok(Cond::FALSE);

@@ -31,7 +31,7 @@ fn rules(assertions: &[String]) -> Vec<Rule> {
 }
 
 fn narrow() -> Options {
-    Options { width: 328.0..=343.0, height: 100.0..=100.0, font_size: 16..=17, scrollbars: vec![15], ..simple() }
+    Options { width: 328.0..=343.0, height: 100.0..=100.0, font_size: 16..=17, scrollbars: vec![0, 15], ..simple() }
 }
 
 /// Every window in turn, with every tuple of boxes.

@@ -147,7 +147,7 @@ fn number(variables: &'static [&'static str]) -> impl Strategy<Value = String> +
         (place(variables), select(attributes.to_vec())).prop_map(|(place, attribute)| format!("{place}.{attribute}"));
     prop_oneof![
         4 => attribute.clone(),
-        2 => select(&["0", "18", "60", "170.5", "330", "root.width / 2"][..]).prop_map(str::to_owned),
+        2 => select(&["0", "18", "60", "170.5", "330", "root.width / 2", "root.right[content] - 20"][..]).prop_map(str::to_owned),
         1 => (place(variables), place(variables)).prop_map(|(a, b)| format!("overlap({a}, {b})")),
         1 => (attribute.clone(), attribute.clone()).prop_map(|(a, b)| format!("({a} - 2 * {b})")),
         1 => (attribute.clone(), attribute).prop_map(|(a, b)| format!("(if {a} > 100 then max({a}, {b}) else -{b})")),

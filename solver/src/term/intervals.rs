@@ -172,6 +172,16 @@ impl Intervals {
         }
     }
 
+    /// The set with `by` added to each number.
+    pub fn shifted(mut self, by: &Rational) -> Intervals {
+        for cut in self.cuts.iter_mut().filter(|_| !by.is_zero()) {
+            if let Cut::At(value, _) = cut {
+                *value += by;
+            }
+        }
+        self
+    }
+
     /// The numbers in either set.
     pub fn union(&self, other: &Intervals) -> Intervals {
         self.combine(other, |a, b| a || b)

@@ -3,7 +3,7 @@
 use std::cell::{Cell, Ref, RefCell, RefMut};
 
 use super::cond::Cond;
-use super::intervals::Interval;
+use super::intervals::{Cut, Interval};
 use super::node::Var;
 use super::real::Real;
 use super::rewrite::{Enclosure, Substitution};
@@ -102,11 +102,28 @@ impl Terms {
         Real::new(self, self.store_mut().select(&cases))
     }
 
+    /// The condition that a term lies in an interval.
+    pub fn within<'t>(&'t self, value: Real<'t>, interval: &Interval) -> Cond<'t> {
+        let is_past = |cut: &Cut| match cut {
+            Cut::At(limit, true) => value.gt(self.constant(limit.clone())),
+            Cut::At(limit, false) => value.ge(self.constant(limit.clone())),
+            end => Cond::from(*end == Cut::Bottom),
+        };
+        is_past(&interval.start) & !is_past(&interval.end)
+    }
+
     /// Whether the condition holds anywhere in the variables' ranges. A [`Solver`] offers limits and models too.
     pub fn is_satisfiable<'t>(&'t self, condition: Cond<'t>) -> bool {
         condition
             .as_constant()
             .unwrap_or_else(|| Solver::new(self).check_assuming(&[condition]).expect("no limit is set"))
+    }
+
+    /// The same within the [limits](Terms::set_limits): true if one is met.
+    pub fn may_hold<'t>(&'t self, condition: Cond<'t>) -> bool {
+        let mut solver = Solver::new(self);
+        solver.set_limits(self.limits.borrow().clone());
+        solver.check_assuming(&[condition]).unwrap_or(true)
     }
 
     /// The graph, to read. Building a term while this is held panics.
