@@ -155,6 +155,11 @@ impl BoxNode {
         matches!(self.contents, Contents::Replaced(_))
     }
 
+    /// What it says, if it is text.
+    pub fn text(&self) -> Option<&str> {
+        if let Contents::Text(text) = &self.contents { Some(text) } else { None }
+    }
+
     /// Whether it is an inline box, which lines cut into pieces.
     pub fn is_inline_box(&self) -> bool {
         matches!(self.contents, Contents::Inline(_))

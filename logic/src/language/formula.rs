@@ -81,6 +81,8 @@ pub enum Mark {
     Fixed,
     /// It is absolutely positioned or transformed, or inside such a box.
     Displaced,
+    /// It is text with a letter or a digit.
+    Worded,
     /// Its font weight is 700 or more.
     Bold,
     /// Its direction is right to left.
@@ -105,6 +107,7 @@ impl Mark {
         match self {
             Mark::Matches(_) | Mark::Styled | Mark::Coloured(Paint::Background) => Kinds::STYLED,
             Mark::Inside(_) => !Kinds::WINDOW,
+            Mark::Worded => Kinds::TEXT,
             Mark::ScrollsSideways => Kinds::WINDOW | Kinds::BLOCK,
             Mark::Backdrop | Mark::Opaque | Mark::Native => Kinds::BLOCK,
             _ => Kinds::ALL,

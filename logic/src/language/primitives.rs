@@ -307,6 +307,7 @@ const PRIMITIVES: &[Primitive] = &[
     // What holds of a box in every window.
     Primitive("in", 2..=2, |it| it.marked(Mark::Matches(it.selector(1)?))),
     Primitive("inside", 2..=2, |it| it.marked(Mark::Inside(it.selector(1)?))),
+    Primitive("has-words", 1..=1, |it| it.marked(Mark::Worded)),
     Primitive("has-element", 1..=1, |it| it.marked(Mark::Styled)),
     Primitive("shown", 1..=1, |it| it.marked(Mark::Shown)),
     Primitive("fixed", 1..=1, |it| it.marked(Mark::Fixed)),

@@ -3,14 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use boxproof_layout::style::Variation;
-use boxproof_layout::{Document, MediaCell, interval};
+use boxproof_layout::{MediaCell, interval};
 use boxproof_solver::{Interval, Intervals, Rational};
 use rustc_hash::FxHashMap;
 
 use super::Options;
-use crate::language::Program;
-use crate::paint::Images;
-use crate::scene::Stage;
+use crate::scene::{Stage, Subject};
 
 /// A box of window sizes in which the media queries have the same values at each of some font sizes.
 pub struct Cell {
@@ -42,9 +40,7 @@ pub struct StageId(usize);
 pub struct Plan<'p> {
     pub cells: Vec<Cell>,
     stages: Vec<(MediaCell, OnceLock<Stage<'p>>)>,
-    program: &'p Program,
-    document: &'p Document,
-    images: &'p Images,
+    subject: &'p Subject<'p>,
 }
 
 fn whole_widths(widths: Intervals) -> i32 {
@@ -56,11 +52,12 @@ fn whole_widths(widths: Intervals) -> i32 {
 }
 
 impl<'p> Plan<'p> {
-    pub fn new(program: &'p Program, document: &'p Document, images: &'p Images, options: &Options) -> Plan<'p> {
+    pub fn new(subject: &'p Subject<'p>, options: &Options) -> Plan<'p> {
+        let Subject { program, document, .. } = subject;
         let (width, height) = (interval(&options.width), interval(&options.height));
         let reach = LONGEST_SPAN as f64;
         let around = interval(&((options.width.start() - reach).max(1.0)..=options.width.end() + reach));
-        let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), program, document, images };
+        let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), subject };
         let (mut stages, mut cells) = (FxHashMap::default(), FxHashMap::default());
         let any = Variation::text_spacing();
         for (spacing, variation) in
@@ -108,6 +105,6 @@ impl<'p> Plan<'p> {
 
     pub fn stage(&self, id: StageId) -> &Stage<'p> {
         let (media, stage) = &self.stages[id.0];
-        stage.get_or_init(|| Stage::new(self.program, self.document, self.images, media))
+        stage.get_or_init(|| Stage::new(self.subject, media))
     }
 }

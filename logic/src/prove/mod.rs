@@ -26,8 +26,8 @@ use self::findings::{Evidence, Finding};
 pub use self::options::{Method, Options, OptionsError};
 use crate::language::Program;
 use crate::language::program::Compiled;
-use crate::paint::Images;
 use crate::report::{Named, Report, Review, RuleResult, Verdict};
+use crate::scene::Subject;
 
 /// Enough for layout and the search to recurse through the deepest page that loads.
 const STACK_SIZE: usize = 256 << 20;
@@ -75,8 +75,8 @@ impl Checker {
             deadline: options.timeout.and_then(|timeout| started.checked_add(timeout.mul_f64(share))),
             ..Limits::default()
         };
-        let images = Images::default();
-        let plan = Plan::new(program, document, &images, options);
+        let subject = Subject::new(program, document);
+        let plan = Plan::new(&subject, options);
         // The last part of the time is kept for replaying what was found.
         let mut page = Page { program, document, options, plan: &plan, limits: limits(0.8), parallel };
         let mut evidence = Evidence::new(program);

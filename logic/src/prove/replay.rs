@@ -36,7 +36,7 @@ impl Page<'_> {
     pub(super) fn replay(&self, findings: &[Vec<Finding>]) -> Vec<(Vec<Violation>, Option<String>)> {
         let (mut witnesses, mut wanted) = (Vec::new(), Vec::<FxHashSet<_>>::new());
         let mut choose = |rule: &Compiled, finding: &Finding| {
-            let index = witness::choose(&finding.sightings, &mut witnesses)?;
+            let index = witness::choose(&finding.sightings, *self.options.font_size.start(), &mut witnesses)?;
             wanted.resize_with(witnesses.len(), FxHashSet::default);
             wanted[index].insert((rule.claim, finding.culprits.clone()));
             Some(index)

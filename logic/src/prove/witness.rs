@@ -35,43 +35,57 @@ pub fn longest(runs: impl Iterator<Item = Interval>) -> Option<Interval> {
     runs.min_by_key(|run| Reverse((run.centre().is_integer(), length(run))))
 }
 
+/// The font size at which to show a fault: the least to check, or else one well past where the fault sets in.
+fn plainest_font_size(sightings: &[Sighting], least: u32) -> Option<u32> {
+    let first = sightings.iter().map(|sighting| sighting.font_size).min()?;
+    Some(if first == least { least } else { (first + 2).next_multiple_of(4) })
+}
+
 /// The index in `chosen` of a witness for these sightings, which is added if none there will do.
-pub fn choose(sightings: &[Sighting], chosen: &mut Vec<Witness>) -> Option<usize> {
+pub fn choose(sightings: &[Sighting], least_font_size: u32, chosen: &mut Vec<Witness>) -> Option<usize> {
+    let aim = plainest_font_size(sightings, least_font_size)?;
+    let mut nearest_first: Vec<_> = sightings.iter().collect();
+    nearest_first.sort_by_key(|sighting| sighting.font_size.abs_diff(aim));
     // The most ordinary settings are the easiest to reproduce.
-    let rank = |sighting: &Sighting, run: &Interval, is_narrow: bool| {
-        let is_whole = run.centre().is_integer() && sighting.setting.iter().all(Rational::is_integer);
-        (!is_whole, is_narrow, sighting.font_size, sighting.scrollbar, Reverse(length(run)))
-    };
-    let mut best = None;
-    for sighting in sightings {
-        if best.as_ref().is_some_and(|((odd, narrow, font_size, ..), ..): &((bool, bool, u32, _, _), _, _)| {
-            !odd && !narrow && *font_size < sighting.font_size
-        }) {
-            continue;
-        }
-        let runs = [
-            (longest(reasonable(&sighting.widths, sighting.font_size).iter()), false),
-            (longest(sighting.widths.iter()), true),
-        ];
-        for (run, is_narrow) in runs.into_iter().filter_map(|(run, is_narrow)| Some((run?, is_narrow))) {
-            let rank = rank(sighting, &run, is_narrow);
-            if best.as_ref().is_none_or(|(best, ..)| rank < *best) {
-                best = Some((rank, sighting, run));
+    let mut candidates = Vec::new();
+    for equals in nearest_first.chunk_by(|a, b| a.font_size.abs_diff(aim) == b.font_size.abs_diff(aim)) {
+        for &sighting in equals {
+            let roomy = longest(reasonable(&sighting.widths, sighting.font_size).iter());
+            for (run, is_narrow) in [(roomy, false), (longest(sighting.widths.iter()), true)] {
+                let Some(run) = run else { continue };
+                let is_whole = run.centre().is_integer() && sighting.setting.iter().all(Rational::is_integer);
+                candidates.push((
+                    (!is_whole, is_narrow, sighting.font_size.abs_diff(aim), sighting.scrollbar),
+                    sighting,
+                    run,
+                ));
             }
         }
+        if candidates.iter().any(|((is_odd, is_narrow, ..), ..)| !is_odd && !is_narrow) {
+            break;
+        }
     }
-    let (_, sighting, run) = best?;
-    let &Sighting { stage, font_size, scrollbar, ref setting, .. } = sighting;
-    let own = Witness { stage, width: run.centre(), setting: setting.clone(), font_size, scrollbar };
-    let leeway = length(&run) * Rational::new(3, 8);
-    let serves = |other: &Witness| {
-        (other.stage, other.font_size, other.scrollbar, &other.setting) == (stage, font_size, scrollbar, setting)
-            && other.width.is_integer() == own.width.is_integer()
-            && run.contains(&other.width)
-            && (&other.width - &own.width).abs() <= leeway
-    };
-    chosen.iter().position(serves).or_else(|| {
-        chosen.push(own);
+    let best = candidates.iter().map(|(rank, ..)| *rank).min()?;
+    candidates.retain(|(rank, ..)| *rank == best);
+    candidates.sort_by_cached_key(|(_, _, run)| Reverse(length(run)));
+    let mut witnesses = candidates.into_iter().map(|(_, sighting, run)| {
+        let &Sighting { stage, font_size, scrollbar, ref setting, .. } = sighting;
+        (Witness { stage, width: run.centre(), setting: setting.clone(), font_size, scrollbar }, run)
+    });
+    let shared = witnesses.clone().find_map(|(own, run)| chosen.iter().position(|other| other.stands_for(&own, &run)));
+    shared.or_else(|| {
+        chosen.push(witnesses.next()?.0);
         Some(chosen.len() - 1)
     })
+}
+
+impl Witness {
+    /// Whether it differs from another only in width, and is well inside the run that the other is the centre of.
+    fn stands_for(&self, other: &Witness, run: &Interval) -> bool {
+        (self.stage, self.font_size, self.scrollbar, &self.setting)
+            == (other.stage, other.font_size, other.scrollbar, &other.setting)
+            && self.width.is_integer() == other.width.is_integer()
+            && run.contains(&self.width)
+            && (&self.width - &other.width).abs() <= length(run) * Rational::new(3, 8)
+    }
 }

@@ -1,7 +1,8 @@
 //! Works out the [`Mark`]s of every box of a tree, which hold in every window.
 
 use boxproof_layout::style::{
-    BackgroundBox, ClipPath, Direction, Display, Image, Longhand, NodeId, Overflow, Position, TextOverflow, Visibility,
+    BackgroundBox, ClipPath, Direction, Display, Dom, Image, Longhand, NodeId, Overflow, Position, Selector,
+    TextOverflow, Visibility,
 };
 use boxproof_layout::{BoxId, BoxNode, BoxTree, Document, Origin};
 
@@ -9,11 +10,41 @@ use crate::language::Program;
 use crate::language::formula::{Kinds, Mark, Paint};
 use crate::paint::has_style_of_its_own;
 
-/// What a selector says of one box.
+/// What a selector says of one element.
 #[derive(Clone, Copy, Default)]
 struct Match {
     own: bool,
     inside: bool,
+}
+
+/// What each of a program's selectors says of each element of a page.
+pub struct Matches(Vec<Vec<Match>>);
+
+impl Matches {
+    pub fn new(program: &Program, dom: &Dom) -> Matches {
+        let elements = downwards(dom);
+        let of_selector = |(_, selector): &(String, Selector)| {
+            let mut all = vec![Match::default(); dom.node_count()];
+            selector.select(dom).into_iter().for_each(|element| all[element.index()].own = true);
+            for &(element, parent) in &elements {
+                all[element.index()].inside =
+                    all[element.index()].own || parent.is_some_and(|it| all[it.index()].inside);
+            }
+            all
+        };
+        Matches(program.selectors.iter().map(of_selector).collect())
+    }
+}
+
+/// The elements of the flat tree, each with its parent and after it.
+fn downwards(dom: &Dom) -> Vec<(NodeId, Option<NodeId>)> {
+    let (mut elements, mut pending) = (Vec::new(), vec![(dom.root(), None)]);
+    while let Some((element, parent)) = pending.pop() {
+        elements.push((element, parent));
+        let children = dom.flat_children(element).iter().filter(|&&child| dom.element(child).is_some());
+        pending.extend(children.map(|&child| (child, Some(element))));
+    }
+    elements
 }
 
 /// What a box takes from the boxes around it.
@@ -30,8 +61,8 @@ struct Surroundings {
     cut: bool,
 }
 
-pub struct Marks {
-    matches: Vec<Vec<Match>>,
+pub struct Marks<'p> {
+    matches: &'p Matches,
     surroundings: Vec<Surroundings>,
     /// For each element, the product of its opacity and that of the elements around it.
     opacities: Vec<f32>,
@@ -40,38 +71,18 @@ pub struct Marks {
     native: Vec<bool>,
 }
 
-impl Marks {
-    pub fn new(program: &Program, document: &Document, tree: &BoxTree) -> Marks {
+impl<'p> Marks<'p> {
+    pub fn new(matches: &'p Matches, document: &Document, tree: &BoxTree) -> Marks<'p> {
         let dom = &document.dom;
-        let mut elements = Vec::new();
-        let mut pending = vec![(dom.root(), None)];
-        while let Some((element, parent)) = pending.pop() {
-            elements.push((element, parent));
-            let children = dom.flat_children(element).iter().filter(|&&child| dom.element(child).is_some());
-            pending.extend(children.map(|&child| (child, Some(element))));
-        }
         let mut opacities = vec![1.0; dom.node_count()];
-        for &(element, parent) in &elements {
+        for (element, parent) in downwards(dom) {
             opacities[element.index()] =
                 own_opacity(tree, element) * parent.map_or(1.0, |it: NodeId| opacities[it.index()]);
         }
-        let matches = program.selectors.iter().map(|(_, selector)| {
-            let mut own = vec![false; dom.node_count()];
-            selector.select(dom).into_iter().for_each(|element| own[element.index()] = true);
-            let mut inside = own.clone();
-            for &(element, parent) in &elements {
-                inside[element.index()] |= parent.is_some_and(|parent| inside[parent.index()]);
-            }
-            let of_box = |node: &BoxNode| Match {
-                own: node.own_element().is_some_and(|element| own[element.index()]),
-                inside: inside[node.element.index()],
-            };
-            tree.ids().map(|id| of_box(&tree[id])).collect()
-        });
         let mut surroundings = vec![None; tree.box_count()];
         let surroundings = tree.ids().map(|id| surround(tree, id, &mut surroundings)).collect();
         let native = tree.ids().map(|id| is_native(document, tree, &tree[id])).collect();
-        Marks { matches: matches.collect(), surroundings, opacities, clips_below: clips_below(tree), native }
+        Marks { matches, surroundings, opacities, clips_below: clips_below(tree), native }
     }
 
     /// Whether a box of this kind that comes from `id` has the mark.
@@ -80,8 +91,10 @@ impl Marks {
         let style = &node.style;
         kind.meets(mark.kinds())
             && match mark {
-                Mark::Matches(selector) => self.matches[selector.0][id.index()].own,
-                Mark::Inside(selector) => self.matches[selector.0][id.index()].inside,
+                Mark::Matches(selector) => {
+                    node.own_element().is_some_and(|it| self.matches.0[selector.0][it.index()].own)
+                }
+                Mark::Inside(selector) => self.matches.0[selector.0][node.element.index()].inside,
                 Mark::Styled => has_style_of_its_own(node),
                 Mark::Shown => {
                     let has_ink = || {
@@ -93,6 +106,7 @@ impl Marks {
                 }
                 Mark::Fixed => around.fixed,
                 Mark::Displaced => around.displaced,
+                Mark::Worded => node.text().is_some_and(|text| text.chars().any(char::is_alphanumeric)),
                 Mark::Bold => style.font_weight >= 700.0,
                 Mark::RightToLeft if id == BoxId::WINDOW => tree.direction == Direction::Rtl,
                 Mark::RightToLeft => style.direction == Direction::Rtl,

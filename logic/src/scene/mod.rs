@@ -38,7 +38,7 @@ pub use self::hull::Around;
 pub use self::instance::{Instance, List};
 pub use self::presence::{Presence, Selection};
 pub use self::samples::Sample;
-pub use self::stage::Stage;
+pub use self::stage::{Stage, Subject};
 
 pub use self::marks::{generated_opacity, has_background, own_opacity};
 pub use self::relatives::{Cases, Referent, always, guarded};

@@ -4,18 +4,32 @@ use std::sync::OnceLock;
 
 use boxproof_layout::{BoxId, BoxTree, Document, MediaCell, Origin};
 
-use super::marks::Marks;
+use super::marks::{Marks, Matches};
 use crate::language::Program;
 use crate::language::filter::{FilterId, FilterSet};
 use crate::language::formula::Kinds;
 use crate::paint::{Images, PaintOrder};
+
+/// A page, with what the logic knows of it whatever its styles are.
+pub struct Subject<'p> {
+    pub program: &'p Program,
+    pub document: &'p Document,
+    images: Images,
+    matches: Matches,
+}
+
+impl<'p> Subject<'p> {
+    pub fn new(program: &'p Program, document: &'p Document) -> Subject<'p> {
+        Subject { program, document, images: Images::default(), matches: Matches::new(program, &document.dom) }
+    }
+}
 
 pub struct Stage<'p> {
     pub program: &'p Program,
     pub document: &'p Document,
     pub images: &'p Images,
     pub tree: BoxTree,
-    pub marks: Marks,
+    pub marks: Marks<'p>,
     /// For each box and each kind of fragment, the filters that such a fragment of it passes.
     passed: Vec<[FilterSet; Kinds::EACH.len()]>,
     /// For each kinship.
@@ -24,9 +38,10 @@ pub struct Stage<'p> {
 }
 
 impl<'p> Stage<'p> {
-    pub fn new(program: &'p Program, document: &'p Document, images: &'p Images, media: &MediaCell) -> Stage<'p> {
+    pub fn new(subject: &'p Subject<'p>, media: &MediaCell) -> Stage<'p> {
+        let &Subject { program, document, ref images, ref matches } = subject;
         let tree = media.tree(document);
-        let marks = Marks::new(program, document, &tree);
+        let marks = Marks::new(matches, document, &tree);
         let families = program.filters.kinships.iter().map(|_| OnceLock::new()).collect();
         let stage =
             Stage { program, document, images, tree, marks, passed: Vec::new(), families, order: OnceLock::new() };
