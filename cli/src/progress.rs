@@ -1,4 +1,4 @@
-//! A progress bar on standard error, if that is a terminal and there are several pages.
+//! A progress bar on standard error, if that is a terminal and there are several things to do.
 
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,20 +9,25 @@ const LENGTH: usize = 30;
 pub struct Progress {
     done: AtomicUsize,
     total: Option<usize>,
+    noun: &'static str,
 }
 
 impl Progress {
-    /// Nothing is drawn until a page is done.
-    pub fn new(total: usize) -> Progress {
-        Progress { done: AtomicUsize::new(0), total: (total > 1 && std::io::stderr().is_terminal()).then_some(total) }
+    /// Nothing is drawn until one is done.
+    pub fn new(total: usize, noun: &'static str) -> Progress {
+        Progress {
+            noun,
+            done: AtomicUsize::new(0),
+            total: (total > 1 && std::io::stderr().is_terminal()).then_some(total),
+        }
     }
 
-    /// Counts one page.
+    /// Counts one.
     pub fn step(&self) {
         let Some(total) = self.total else { return };
         let mut terminal = std::io::stderr().lock();
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
-        let _ = write!(terminal, "\r[{:LENGTH$}] {done}/{total} pages", "#".repeat(LENGTH * done / total));
+        let _ = write!(terminal, "\r[{:LENGTH$}] {done}/{total} {}", "#".repeat(LENGTH * done / total), self.noun);
     }
 }
 

@@ -49,7 +49,15 @@ impl Image {
         }
     }
 
-    /// The PNG of an image that began [blank](Image::blank).
+    /// Up to `count` rows from `first`, and at least one, with the row that they really begin at.
+    pub fn rows(&self, first: usize, count: usize) -> (usize, Image) {
+        let first = first.min(self.size[1] - 1);
+        let size = [self.size[0], count.clamp(1, self.size[1] - first)];
+        let bytes = (first..first + size[1]).flat_map(|y| (0..size[0]).flat_map(move |x| self.pixel(x, y))).collect();
+        (first, Image { size, channels: 3, bytes })
+    }
+
+    /// The PNG of an image that was made here, and not decoded.
     pub fn encode(&self) -> Result<Vec<u8>, png::EncodingError> {
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, self.size[0] as u32, self.size[1] as u32);

@@ -16,27 +16,33 @@ pub struct Server {
     secret: String,
 }
 
+/// Whether the scripts of served pages run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scripts {
+    /// They do.
+    Run,
+    /// The browser is told not to run them.
+    Blocked,
+}
+
 impl Server {
     /// Serves this machine's files as the model sees them: relative links reach any folder, and scripts do not run.
     pub fn for_files() -> io::Result<Server> {
         Server::start(secret()?, |path| {
             let path = Url::parse(&format!("file://{path}")).ok()?.to_file_path().ok()?;
-            Some(
-                file_response(path)?
-                    .with_header(Header::from_bytes("Content-Security-Policy", "script-src 'none'").ok()?),
-            )
+            file_response(path, Scripts::Blocked)
         })
     }
 
-    /// Serves a folder as a site whose scripts run. Hidden files, and links that lead out of it, are not served.
-    pub fn for_site(folder: &Path) -> io::Result<Server> {
+    /// Serves a folder as a site. Hidden files, and links that lead out of it, are not served.
+    pub fn for_site(folder: &Path, scripts: Scripts) -> io::Result<Server> {
         let root = folder.canonicalize()?;
         let base = Url::from_directory_path(&root).map_err(|()| io::Error::other("the folder has no address"))?;
         Server::start(String::new(), move |path| {
             let path = base.join(&format!(".{path}")).ok()?.to_file_path().ok()?;
             let path = if path.is_dir() { path.join("index.html") } else { path }.canonicalize().ok()?;
             let is_hidden = path.strip_prefix(&root).ok()?.iter().any(|step| step.as_encoded_bytes().starts_with(b"."));
-            if is_hidden { None } else { file_response(path) }
+            if is_hidden { None } else { file_response(path, scripts) }
         })
     }
 
@@ -91,7 +97,7 @@ fn is_for(request: &Request, host: &str) -> bool {
     request.headers().iter().any(|header| header.field.equiv("Host") && header.value == host)
 }
 
-fn file_response(path: PathBuf) -> Option<ResponseBox> {
+fn file_response(path: PathBuf, scripts: Scripts) -> Option<ResponseBox> {
     // Opening a pipe might never end.
     let file = path.is_file().then(|| File::open(&path))?.ok()?;
     let headers = [
@@ -99,6 +105,7 @@ fn file_response(path: PathBuf) -> Option<ResponseBox> {
         ("Referrer-Policy", "no-referrer"),
         ("Cache-Control", "no-store"),
     ];
-    let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+    let policy = (scripts == Scripts::Blocked).then_some(("Content-Security-Policy", "script-src 'none'"));
+    let headers = headers.into_iter().chain(policy).filter_map(|(name, value)| Header::from_bytes(name, value).ok());
     Some(headers.fold(Response::from_file(file), Response::with_header).boxed())
 }

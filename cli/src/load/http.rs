@@ -25,9 +25,9 @@ pub fn download(url: &Url, credentials: &Credentials) -> io::Result<(Url, Vec<u8
     let (mut url, deadline) = (url.clone(), Instant::now() + MOST_TIME);
     // Redirects are followed here, so that each step gets only the headers of its own origin.
     for _ in 0..=MOST_REDIRECTS {
-        let headers =
-            credentials.headers.iter().filter(|_| credentials.origins.iter().any(|it| it.origin() == url.origin()));
-        let request = headers.fold(AGENT.get(url.as_str()), |request, (name, value)| request.header(name, value));
+        let request = AGENT.get(url.as_str());
+        let request =
+            credentials.for_url(&url).iter().fold(request, |request, (name, value)| request.header(name, value));
         let left = deadline.saturating_duration_since(Instant::now());
         let response = request.config().timeout_global(Some(left)).build().call().map_err(io::Error::other)?;
         if !response.status().is_redirection() {

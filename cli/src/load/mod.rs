@@ -13,6 +13,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
+use boxproof_conformance::browser::{Credentials, Settings};
 use boxproof_layout::Document;
 use boxproof_layout::style::{Environment, Loader, Url};
 use boxproof_text::Installed;
@@ -48,14 +49,6 @@ pub struct Browser {
     pub runs_scripts: bool,
 }
 
-/// Headers, and the only origins that they are sent to.
-#[derive(Clone, Default)]
-#[cfg_attr(not(feature = "http"), allow(dead_code))]
-pub struct Credentials {
-    pub headers: Vec<(String, String)>,
-    pub origins: Vec<Url>,
-}
-
 fn screen(text: &str) -> Result<(f32, f32), &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|side: &f32| side.is_finite() && *side > 0.0);
     let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
@@ -70,6 +63,17 @@ impl Browser {
         }
         let fonts = self.fonts.clone().map_or(Installed::System, Installed::Directory);
         Ok(Environment { screen: self.screen, fonts, features: self.media.clone(), states: self.state.clone() })
+    }
+
+    /// Starts Chromium with these fonts, this screen and these headers.
+    pub fn launch(&self, settings: Settings) -> anyhow::Result<boxproof_conformance::Browser> {
+        let screen = self.screen.map_or(settings.screen, |(width, height)| (width as u32, height as u32));
+        let mut chromium =
+            boxproof_conformance::Browser::launch(&Settings { fonts: self.fonts.clone(), screen, ..settings })?;
+        if !self.credentials.headers.is_empty() {
+            chromium.add_headers(self.credentials.clone())?;
+        }
+        Ok(chromium)
     }
 
     /// The file at a URL. One outside the root came from a root-relative URL, if the root has it.
@@ -110,10 +114,21 @@ impl Browser {
             }
         };
         if self.runs_scripts {
-            access.page = Some((url.clone(), self.rendered(&url).with_context(|| format!("cannot render {page}"))?));
+            if let Page::File(path) = page {
+                read(path).with_context(|| format!("cannot read {page}"))?;
+                access.browser.root = self.root.clone().or_else(|| Some(url.to_file_path().ok()?.parent()?.to_owned()));
+            }
+            access.page =
+                Some((url.clone(), access.browser.rendered(&url).with_context(|| format!("cannot render {page}"))?));
         }
         Ok(Document::load_with(&url, Arc::new(access), &environment)?)
     }
+}
+
+/// The `file:` URL whose path is that of `page` from `root`, if the page is in there.
+pub fn address_within(root: &Path, page: &Url) -> Option<Url> {
+    let root = Url::parse(Url::from_directory_path(std::path::absolute(root).ok()?).ok()?.as_str()).ok()?;
+    Url::parse(&format!("file:///{}", page.as_str().strip_prefix(root.as_str())?)).ok()
 }
 
 /// Where a page is.
@@ -197,6 +212,10 @@ impl Loader for Access {
 /// The bytes of a regular file. A pipe or a device might never end.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     watch::note(path);
+    read_unwatched(path)
+}
+
+fn read_unwatched(path: &Path) -> io::Result<Vec<u8>> {
     let metadata = std::fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));

@@ -1,10 +1,11 @@
 //! `--render`: a page's URL in, its markup after its scripts have run in Chromium out.
 
-use anyhow::ensure;
+use anyhow::Context;
 use boxproof_conformance::browser::Settings;
+use boxproof_conformance::{Scripts, Server};
 use boxproof_layout::style::Url;
 
-use super::Browser;
+use super::{Browser, address_within};
 
 const WINDOW: (u32, u32) = (1280, 800);
 
@@ -40,12 +41,24 @@ const SERIALIZE: &str = r#"async () => {
 impl Browser {
     /// The markup as UTF-8, with a byte-order mark that overrules what the page says of its encoding.
     pub(super) fn rendered(&self, url: &Url) -> anyhow::Result<Vec<u8>> {
-        ensure!(url.scheme() != "file", "the scripts of a local file are never run: serve the site, and name its URL");
-        let settings = Settings { network: true, fonts: self.fonts.clone(), ..Settings::default() };
-        let mut chromium = boxproof_conformance::Browser::launch(&settings)?;
+        let is_local = url.scheme() == "file";
+        let mut chromium = self.launch(Settings { network: self.network || !is_local, ..Settings::default() })?;
         chromium.resize(WINDOW.0, WINDOW.1)?;
-        chromium.navigate(url)?;
-        let markup: String = chromium.call(SERIALIZE, &serde_json::Value::Null)?;
+        let mut visit = |address: &Url| {
+            chromium.navigate(address)?;
+            chromium.call::<String>(SERIALIZE, &serde_json::Value::Null)
+        };
+        let markup = match self.root.as_ref().filter(|_| is_local) {
+            None => visit(url)?,
+            // The page's scripts can read what is served, so that is the root and no more.
+            Some(root) => {
+                let server = Server::for_site(root, Scripts::Run)?;
+                let address = server.address_of(&address_within(root, url).context("it is outside the root")?);
+                // A router in the page knows it by its folder.
+                let address = if address.path().ends_with("/index.html") { address.join(".")? } else { address };
+                visit(&address)?.replace(address.join("/")?.as_str(), "/")
+            }
+        };
         Ok(format!("\u{feff}{markup}").into_bytes())
     }
 }

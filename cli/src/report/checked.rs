@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use boxproof_layout::style::NodeId;
-use boxproof_logic::{Report, RuleResult, Violation};
+use boxproof_logic::{Level, Report, RuleResult, Violation};
+
+use crate::confirm::Replay;
 
 /// What came of one page.
 pub struct Checked {
@@ -28,14 +30,22 @@ pub struct Detail {
     /// The page at the witness, as SVG.
     pub picture: Option<String>,
     pub confirmation: Option<Confirmation>,
+    /// What a browser has yet to be asked.
+    pub replay: Option<Replay>,
+    /// Whether another finding stands for it.
+    pub is_merged: bool,
+    /// The other rules whose findings it stands for.
+    pub parts: Vec<String>,
+    /// The lines of the other elements that it stands for.
+    pub alike: Vec<u32>,
 }
 
 /// What a browser made of a witness.
-#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone)]
 pub enum Confirmation {
     Confirmed,
-    Differs,
+    /// With how, in words that follow the browser's name.
+    Differs(String),
     Untried,
 }
 
@@ -88,14 +98,55 @@ impl Checked {
         &self.details[&key(&result.rule, violation)]
     }
 
-    /// Calls `change` with each finding and its detail.
-    pub fn amend<E>(&mut self, mut change: impl FnMut(&Violation, &mut Detail) -> Result<(), E>) -> Result<(), E> {
-        for result in self.report.iter().flat_map(|report| &report.results) {
-            for violation in &result.violations {
-                change(violation, self.details.entry(key(&result.rule, violation)).or_default())?;
+    /// Each finding with its detail.
+    pub fn findings_mut(&mut self) -> impl Iterator<Item = (&Violation, &mut Detail)> {
+        let mut details: HashMap<_, _> = self.details.iter_mut().collect();
+        let results = self.report.iter().flat_map(|report| &report.results);
+        let findings = results.flat_map(|result| result.violations.iter().map(|it| (key(&result.rule, it), it)));
+        findings.filter_map(move |(key, violation)| Some((violation, details.remove(&key)?)))
+    }
+
+    /// Lets the finding of a whole stand for that of its part on the same elements, unless that one weighs more.
+    pub fn merge_parts(&mut self, parts: &[(&str, &str)]) {
+        let results = self.report.as_ref().map_or(&[][..], |report| &report.results);
+        let of = |rule| results.iter().filter(move |result| result.rule == rule).flat_map(|result| &result.violations);
+        for &(part, whole) in parts {
+            let levels: HashMap<_, _> = of(whole).map(|it| (key(whole, it), it.level)).collect();
+            for found in of(part) {
+                if levels.get(&key(whole, found)).is_some_and(|&level| level == Level::Failure || level == found.level)
+                {
+                    self.details.entry(key(part, found)).or_default().is_merged = true;
+                    self.details.entry(key(whole, found)).or_default().parts.push(part.to_owned());
+                }
             }
         }
-        Ok(())
+    }
+
+    /// Lets the first finding stand for those that the same declarations make fail in the same way.
+    pub fn merge_alike(&mut self) {
+        for result in self.report.iter().flat_map(|report| &report.results) {
+            let mut firsts = HashMap::new();
+            for found in result.violations.iter().filter(|it| !it.declarations.is_empty()) {
+                let Some(detail) = self.details.get_mut(&key(&result.rule, found)).filter(|it| !it.is_merged) else {
+                    continue;
+                };
+                let causes: Vec<_> = found.declarations.iter().map(|it| (&it.file, it.line, &it.text)).collect();
+                let ranges: Vec<_> = found.ranges.iter().map(|range| (range.font_size, &range.width)).collect();
+                let way = (causes, ranges, found.amount.map(f64::to_bits), detail.parts.clone());
+                let first = *firsts.entry(way).or_insert(found);
+                if !std::ptr::eq(first, found) {
+                    detail.is_merged = true;
+                    let line = found.boxes.first().map(|culprit| culprit.element.line);
+                    self.details.entry(key(&result.rule, first)).or_default().alike.extend(line);
+                }
+            }
+        }
+    }
+
+    /// Its findings, but for those that another stands for.
+    pub fn findings(&self) -> impl Iterator<Item = (&RuleResult, &Violation)> {
+        let all = self.results().iter().flat_map(|result| result.violations.iter().map(move |it| (result, it)));
+        all.filter(|(result, violation)| !self.detail(result, violation).is_merged)
     }
 
     /// Takes out the findings that `accepts` holds of. Their rules stay violated.

@@ -1,5 +1,6 @@
 //! The results of `check` as one HTML file that needs nothing else.
 
+use boxproof_layout::style::Source;
 use boxproof_logic::{Level, Options, Verdict, Violation};
 
 use super::shared::{Finding, distinct};
@@ -9,22 +10,39 @@ use super::{Checked, wording};
 /// The HTML text.
 pub fn write(checked: &[Checked], options: &Options) -> String {
     let findings = distinct(checked);
-    let pages: String = checked.iter().zip(&findings).map(|(page, own)| section(page, own, options)).collect();
+    let pages = checked.iter().zip(&findings).enumerate();
+    let pages: String = pages.map(|(index, (page, own))| section(index, page, own, options)).collect();
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\
-         <title>boxproof report</title>\n<style>\n{}</style>\n<h1>boxproof report</h1>\n<p>{}</p>\n{pages}</html>\n",
+         <title>boxproof report</title>\n<style>\n{}</style>\n<header><h1>boxproof report</h1>\n<p>{}</p></header>\n{}{pages}</html>\n",
         include_str!("report.css"),
-        wording::summary(checked, &findings, options),
+        escaped(&wording::summary(checked, &findings, options)),
+        if checked.len() > 1 { contents(checked, &findings) } else { String::new() },
     )
+}
+
+/// A table of the pages, with what each adds to those before it.
+fn contents(checked: &[Checked], findings: &[Vec<Finding>]) -> String {
+    let row = |(index, (page, own)): (usize, (&Checked, &Vec<Finding>))| {
+        let failures = own.iter().filter(|finding| finding.violation.level == Level::Failure).count();
+        let unknown = page.results().iter().filter(|result| result.reason.is_some()).count();
+        let cells = match page.report {
+            Ok(_) => format!("<td>{failures}<td>{unknown}<td>{}", own.len() - failures),
+            Err(_) => "<td colspan=\"3\">not checked".to_owned(),
+        };
+        format!("<tr><td><a href=\"#page-{index}\">{}</a>{cells}\n", escaped(&page.name()))
+    };
+    let rows: String = checked.iter().zip(findings).enumerate().map(row).collect();
+    format!("<table><tr><th>Page<th>Failures<th>Unknown<th>Advice\n{rows}</table>\n")
 }
 
 fn list(lines: impl IntoIterator<Item = String>) -> String {
     format!("<ul>{}</ul>\n", lines.into_iter().map(|line| format!("<li>{}</li>", escaped(&line))).collect::<String>())
 }
 
-fn section(page: &Checked, own: &[Finding], options: &Options) -> String {
+fn section(index: usize, page: &Checked, own: &[Finding], options: &Options) -> String {
     let mut notes: Vec<_> = page.report.as_ref().err().into_iter().map(|error| format!("Error: {error}")).collect();
     for verdict in [Verdict::Proved, Verdict::Passed, Verdict::Skipped] {
         let names: Vec<_> = page.results().iter().filter(|it| it.verdict == verdict).map(|it| &*it.rule).collect();
@@ -34,7 +52,7 @@ fn section(page: &Checked, own: &[Finding], options: &Options) -> String {
         notes.extend(result.reason.iter().map(|reason| format!("unknown: {}: {reason}", result.rule)));
         notes.extend(result.review.iter().map(|it| format!("review: {}: {}", result.rule, wording::review(it))));
     }
-    let repeated = page.results().iter().map(|result| result.violations.len()).sum::<usize>() - own.len();
+    let repeated = page.findings().count() - own.len();
     notes.extend((repeated > 0).then(|| format!("shared: {} shown above", wording::count(repeated, "finding"))));
     notes.extend(
         page.suppressed.iter().map(|(rule, &it)| format!("accepted: {rule}: {}", wording::count(it, "finding"))),
@@ -42,21 +60,32 @@ fn section(page: &Checked, own: &[Finding], options: &Options) -> String {
     let of_level = |level| own.iter().filter(move |finding| finding.violation.level == level);
     let articles =
         of_level(Level::Failure).chain(of_level(Level::Advice)).map(|finding| article(page, finding, options));
-    format!("<h2>{}</h2>\n{}{}", escaped(&page.name()), articles.collect::<String>(), list(notes))
+    format!("<h2 id=\"page-{index}\">{}</h2>\n{}{}", escaped(&page.name()), articles.collect::<String>(), list(notes))
 }
 
 fn article(page: &Checked, Finding { result, violation, elsewhere }: &Finding, options: &Options) -> String {
     let detail = page.detail(result, violation);
     let caption = format!("At {} px wide and font size {}", violation.at.width, violation.at.font_size);
     let figure = detail.picture.as_ref().map(|svg| format!("<figure>{svg}<figcaption>{caption}</figcaption></figure>"));
+    let cause = |it: &Source| {
+        format!("<li><code>{}</code> <span>{}:{}</span></li>", escaped(&it.text), escaped(&it.file), it.line)
+    };
+    let causes: String = violation.declarations.iter().map(cause).collect();
+    let elements = wording::elements(violation).iter().map(|line| escaped(line)).collect::<Vec<_>>().join("<br>");
+    let rows = [
+        ("Element", format!("<code>{elements}</code>")),
+        ("Fails at", list(wording::extent(violation, options))),
+        ("Cause", format!("<ul class=\"causes\">{causes}</ul>")),
+        ("Notes", list(wording::remarks(detail, elsewhere))),
+    ];
+    let filled = rows.iter().filter(|(_, html)| html.contains("<li>") || html.starts_with("<code>"));
     format!(
-        "<article class=\"{level}\"><div><h3>{} ({level})</h3>\n<p>{}</p>\n<p><code>{}</code></p>\n{}{}</div>\n{}</article>\n",
+        "<article class=\"{level}\"><h3><b>{level}</b> {} <span>{}</span></h3>\n<dl>{}</dl>\n<div>{}{}</div></article>\n",
         escaped(&result.rule),
         escaped(&result.summary),
-        escaped(&wording::elements(violation).join(" ")),
-        list(wording::explanation(violation, detail, elsewhere, options)),
-        map(violation, options),
+        filled.map(|(term, html)| format!("<dt>{term}</dt><dd>{html}</dd>")).collect::<String>(),
         figure.unwrap_or_default(),
+        map(violation, options),
         level = violation.level,
     )
 }

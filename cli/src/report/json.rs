@@ -51,7 +51,9 @@ struct Finding<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     declarations: Vec<Declaration<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    confirmation: Option<Confirmation>,
+    confirmation: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -120,7 +122,11 @@ fn outcome<'a>(checked: &Checked, result: &'a RuleResult) -> Outcome<'a> {
     Outcome {
         rule: &result.rule,
         verdict: result.verdict.to_string(),
-        violations: result.violations.iter().map(|it| finding(it, checked.detail(result, it).confirmation)).collect(),
+        violations: result
+            .violations
+            .iter()
+            .map(|it| finding(it, checked.detail(result, it).confirmation.as_ref()))
+            .collect(),
         reason: result.reason.as_deref(),
         review: review.collect(),
         accepted: checked.suppressed.get(&result.rule).copied(),
@@ -131,7 +137,7 @@ fn element(named: &Named) -> Element<'_> {
     Element { selector: &named.selector, xpath: &named.xpath, line: named.line, rect: None, text: None }
 }
 
-fn finding(violation: &Violation, confirmation: Option<Confirmation>) -> Finding<'_> {
+fn finding<'a>(violation: &'a Violation, confirmation: Option<&Confirmation>) -> Finding<'a> {
     let at = violation.at;
     let boxes = violation.boxes.iter().map(|it| Element {
         rect: Some(rectangle(it.rect)),
@@ -156,7 +162,16 @@ fn finding(violation: &Violation, confirmation: Option<Confirmation>) -> Finding
         amount: violation.amount.map(number),
         unit: &violation.unit,
         needs_scrollbar: violation.needs_scrollbar,
-        confirmation,
+        confirmation: confirmation.map(|confirmation| match confirmation {
+            Confirmation::Confirmed => "confirmed",
+            Confirmation::Differs(_) => "differs",
+            Confirmation::Untried => "untried",
+        }),
+        difference: if let Some(Confirmation::Differs(how)) = confirmation {
+            Some(format!("Chromium {how}"))
+        } else {
+            None
+        },
         declarations: violation
             .declarations
             .iter()

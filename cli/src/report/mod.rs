@@ -12,6 +12,7 @@ pub mod text;
 mod wording;
 
 pub use self::checked::{Checked, Confirmation, Detail};
+pub use self::wording::decimal;
 
 /// A number as JSON, without a fraction if it is whole.
 fn number(value: f64) -> serde_json::Value {
@@ -24,5 +25,11 @@ fn rectangle(rect: [f64; 4]) -> [serde_json::Value; 4] {
 }
 
 fn to_json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("reports hold only strings, numbers, lists and records") + "\n"
+    let text = serde_json::to_string(value).expect("reports hold only strings, numbers, lists and records");
+    // JSON allows the C1 controls as they are, but a terminal obeys them.
+    let mut safe = String::with_capacity(text.len() + 1);
+    for character in text.chars() {
+        if character.is_control() { safe += &format!("\\u{:04x}", u32::from(character)) } else { safe.push(character) }
+    }
+    safe + "\n"
 }

@@ -21,7 +21,7 @@ pub fn distinct(checked: &[Checked]) -> Vec<Vec<Finding<'_>>> {
     let mut firsts = HashMap::new();
     for (index, page) in checked.iter().enumerate() {
         let mut twins = HashMap::new();
-        for (result, violation) in page.results().iter().flat_map(|it| it.violations.iter().map(move |one| (it, one))) {
+        for (result, violation) in page.findings() {
             let texts: Vec<_> = violation.boxes.iter().map(|culprit| &culprit.text).collect();
             let ranges: Vec<_> = violation.ranges.iter().map(|range| (range.font_size, &range.width)).collect();
             let is_failure = violation.level == Level::Failure;

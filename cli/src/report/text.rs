@@ -22,7 +22,7 @@ pub fn write(checked: &[Checked], options: &Options) -> String {
         lines.extend(results.iter().filter_map(unknown));
         lines.extend(of_level(Level::Advice));
         lines.extend(results.iter().flat_map(reviews));
-        let repeated = results.iter().map(|result| result.violations.len()).sum::<usize>() - own.len();
+        let repeated = page.findings().count() - own.len();
         lines.extend((repeated > 0).then(|| format!("  shared   {} shown above", count(repeated, "finding"))));
         let accepted = |(rule, &number)| format!("  accepted {rule}: {}", count(number, "finding"));
         lines.extend(page.suppressed.iter().map(accepted));

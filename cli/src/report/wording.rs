@@ -81,8 +81,14 @@ pub fn elements(violation: &Violation) -> Vec<String> {
     violation.boxes.iter().enumerate().map(line).collect()
 }
 
-/// Where a finding fails, by how much, which declarations bear on it, and which other pages have it.
+/// Where a finding fails, by how much, which declarations bear on it, and what else it stands for.
 pub fn explanation(violation: &Violation, detail: &Detail, elsewhere: &[&Checked], options: &Options) -> Vec<String> {
+    let causes = violation.declarations.iter().map(|source| format!("see {source}")).collect();
+    [extent(violation, options), causes, remarks(detail, elsewhere)].concat()
+}
+
+/// Where a finding fails, and by how much.
+pub fn extent(violation: &Violation, options: &Options) -> Vec<String> {
     let scrollbar = if violation.needs_scrollbar { ", only with a scrollbar" } else { "" };
     let mut lines: Vec<_> = ranges(&violation.ranges, options).into_iter().map(|range| range + scrollbar).collect();
     let at = violation.at;
@@ -94,23 +100,38 @@ pub fn explanation(violation: &Violation, detail: &Detail, elsewhere: &[&Checked
         at.font_size,
         variations(&violation.variations)
     ));
-    lines.extend(violation.declarations.iter().map(|source| format!("see {source}")));
-    lines.extend(detail.confirmation.map(|confirmation| match confirmation {
-        Confirmation::Confirmed => "confirmed: Chromium puts these elements in the same place".to_owned(),
-        Confirmation::Differs => "not confirmed: Chromium lays these elements out differently".to_owned(),
-        Confirmation::Untried => "not confirmed: Chromium cannot open this window".to_owned(),
+    lines
+}
+
+fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
+    let rest = if all.len() > MOST_LISTED { ", …" } else { "" };
+    all.take(MOST_LISTED).collect::<Vec<_>>().join(", ") + rest
+}
+
+/// The rules, elements and pages that a finding also stands for, and what a browser made of it.
+pub fn remarks(detail: &Detail, elsewhere: &[&Checked]) -> Vec<String> {
+    let mut lines =
+        Vec::from_iter((!detail.parts.is_empty()).then(|| format!("also fails {}", detail.parts.join(", "))));
+    if !detail.alike.is_empty() {
+        let places = some_of(detail.alike.iter().map(u32::to_string));
+        lines.push(format!("and {} more with the same cause, at line {places}", detail.alike.len()));
+    }
+    lines.extend(detail.confirmation.as_ref().map(|confirmation| match confirmation {
+        Confirmation::Confirmed => "confirmed in Chromium".to_owned(),
+        Confirmation::Differs(how) => format!("not confirmed: Chromium {how}"),
+        Confirmation::Untried => "not confirmed: Chromium cannot show this witness".to_owned(),
     }));
     if !elsewhere.is_empty() {
-        let named: Vec<_> = elsewhere.iter().take(MOST_LISTED).map(|page| page.name()).collect();
-        let rest = if elsewhere.len() > named.len() { ", …" } else { "" };
-        lines.push(format!("also on {}: {}{rest}", count(elsewhere.len(), "other page"), named.join(", ")));
+        let named = some_of(elsewhere.iter().map(|page| page.name()));
+        lines.push(format!("also on {}: {named}", count(elsewhere.len(), "other page")));
     }
     lines
 }
 
 /// A finding in full, for a report that lists each page's own.
 pub fn message(page: &Checked, result: &RuleResult, violation: &Violation, options: &Options) -> String {
-    let why = explanation(violation, page.detail(result, violation), &[], options);
+    let confirmation = page.detail(result, violation).confirmation.clone();
+    let why = explanation(violation, &Detail { confirmation, ..Detail::default() }, &[], options);
     [elements(violation), why].concat().iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
 }
 

@@ -1,5 +1,6 @@
 //! Tests that run the `boxproof` binary.
 
+mod browsing;
 mod check;
 mod crawling;
 mod daemon;

@@ -98,11 +98,13 @@ fn watching_checks_again_after_an_edit() {
     let site = Sandbox::new(&[("a.html", FINE)]);
     let mut command = site.command("check a.html --rules reflow --format json --watch");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let mut reports = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
-    let first = reports.next();
+    let (output, (sender, reports)) = (BufReader::new(child.stdout.take().unwrap()), std::sync::mpsc::channel());
+    std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    let next = || reports.recv_timeout(std::time::Duration::from_secs(60));
+    let first = next();
     std::fs::write(site.0.path().join("next"), WIDE).unwrap();
     std::fs::rename(site.0.path().join("next"), site.0.path().join("a.html")).unwrap();
-    let second = reports.next();
+    let second = next();
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(first.unwrap().contains("proved") && second.unwrap().contains("violated"));
 }

@@ -21,6 +21,9 @@ fn serve(page: String) -> String {
                 Some("/private") if request.iter().any(|line| line.eq_ignore_ascii_case("x-key: 1")) => {
                     ("200 OK", FINE)
                 }
+                Some("/inside") if request.iter().any(|line| line.eq_ignore_ascii_case("cookie: id=1")) => {
+                    ("200 OK", page.as_str())
+                }
                 Some("/loop") => ("302 Found\r\nLocation: /loop", ""),
                 _ => ("404 Not Found", ""),
             };
@@ -82,9 +85,8 @@ fn a_sitemap_stands_for_its_pages_and_for_no_local_file() {
 /// The first result for a served page, with the environment that a browser needs.
 fn result_in_browser(page: String, flag: &str) -> serde_json::Value {
     let (sandbox, origin) = (Sandbox::new(&[]), serve(page));
-    let mut command = sandbox.command(&format!("check {origin}/new/ --rules reflow --format json {flag}"));
-    let done = command.env("NO_PROXY", "127.0.0.1").output().unwrap();
-    serde_json::from_slice::<serde_json::Value>(&done.stdout).unwrap()["pages"][0]["results"][0].take()
+    let run = sandbox.run_with_browser(&format!("check {origin}/new/ --rules reflow --format json {flag}"));
+    run.json()["pages"][0]["results"][0].take()
 }
 
 #[test]
@@ -101,7 +103,26 @@ fn rendering_checks_the_elements_and_rules_that_scripts_add() {
 #[test]
 #[ignore = "needs Chromium"]
 fn chromium_confirms_a_finding_unless_a_script_has_changed_it() {
-    let changed = format!("{WIDE}<script>document.querySelector('nav').style.width = 0</script>");
+    let changed = |change| format!("{WIDE}<script>document.querySelector('nav').style.{change}</script>");
     let answer = |page| result_in_browser(page, "--confirm")["violations"][0]["confirmation"].take();
-    assert_eq!([WIDE.to_owned(), changed].map(answer), ["confirmed", "differs"]);
+    let changes = ["cursor = 'move'", "width = 0", "color = 'red'", "position = 'fixed'"];
+    assert_eq!(changes.map(changed).map(answer), ["confirmed", "differs", "differs", "differs"]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_browser_sends_headers_only_to_the_origin_that_is_named() {
+    let verdict = |address: fn(&str) -> String| {
+        let script = format!(
+            "<script src='{}' onload='document.body.style.width = `700px`'></script>",
+            address(&serve(String::new()))
+        );
+        let origin = serve(format!("{FINE}{script}"));
+        let arguments = format!(
+            "check {origin}/inside --rules reflow --format json --render --header Cookie:id=1 --header X-Key:1"
+        );
+        Sandbox::new(&[]).run_with_browser(&arguments).verdicts().remove(0)
+    };
+    assert_eq!(verdict(|_| "/private".to_owned()), "reflow violated");
+    assert_eq!(verdict(|other| format!("{other}/private")), "reflow proved");
 }

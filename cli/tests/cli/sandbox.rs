@@ -49,7 +49,18 @@ impl Sandbox {
     /// Runs the binary with arguments that are separated by spaces.
     pub fn run(&self, arguments: &str) -> Run {
         // Without the environment there is no proxy between the binary and a test's own server.
-        let done = self.command(arguments).env_clear().output().unwrap();
+        Run::of(self.command(arguments).env_clear())
+    }
+
+    /// The same, with the environment that a browser needs.
+    pub fn run_with_browser(&self, arguments: &str) -> Run {
+        Run::of(self.command(arguments).env("NO_PROXY", "127.0.0.1"))
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Run {
+        let done = command.output().unwrap();
         let [output, errors] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { status: done.status.code().unwrap(), output, errors }
     }

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::protocol::{Protocol, png_in};
 use super::socket::{Connection, NAVIGATION_EVENTS};
-use super::{Error, Writes};
+use super::{Credentials, Error, Writes};
 
 pub(super) struct Bidi {
     connection: Connection,
@@ -25,6 +25,15 @@ impl Bidi {
     fn on_tab(&mut self, method: &'static str, mut parameters: Value) -> Result<Value, Error> {
         parameters["context"] = self.tab.clone();
         self.connection.command(method, parameters)
+    }
+
+    /// Has every request wait for our word.
+    fn intercept(&mut self, writes: Writes) -> Result<(), Error> {
+        if self.connection.writes.replace(writes).is_none() {
+            self.connection.command("session.subscribe", json!({"events": ["network.beforeRequestSent"]}))?;
+            self.connection.command("network.addIntercept", json!({"phases": ["beforeRequestSent"]}))?;
+        }
+        Ok(())
     }
 
     /// Sends a command that not every browser knows.
@@ -68,6 +77,15 @@ impl Protocol for Bidi {
         png_in(&self.on_tab("browsingContext.captureScreenshot", json!({"origin": "document"}))?["data"])
     }
 
+    fn window_screenshot(&mut self) -> Result<Vec<u8>, Error> {
+        png_in(&self.on_tab("browsingContext.captureScreenshot", json!({}))?["data"])
+    }
+
+    fn add_headers(&mut self, credentials: Credentials) -> Result<(), Error> {
+        self.connection.credentials = credentials;
+        self.intercept(self.connection.writes.unwrap_or(Writes::Anywhere))
+    }
+
     fn set_cookie(&mut self, url: &Url, name: &str, value: &str) -> Result<(), Error> {
         let cookie =
             json!({"name": name, "value": {"type": "string", "value": value}, "domain": url.host_str(), "path": "/"});
@@ -89,11 +107,7 @@ impl Protocol for Bidi {
         if self.connection.writes.is_none() && writes == Writes::Anywhere {
             return Ok(());
         }
-        if self.connection.writes.replace(writes).is_none() {
-            self.connection.command("session.subscribe", json!({"events": ["network.beforeRequestSent"]}))?;
-            self.connection.command("network.addIntercept", json!({"phases": ["beforeRequestSent"]}))?;
-        }
-        Ok(())
+        self.intercept(writes)
     }
 
     fn refuse_downloads(&mut self) -> Result<(), Error> {

@@ -114,10 +114,18 @@ impl Protocol for Classic {
         // The last tiles overlap those before, so the top comes last, with what is fixed to it.
         for corner in corners.into_iter().rev() {
             let reached = self.execute(SCROLL, json!(corner))?;
-            let tile = Image::decode(&png_in(&self.session.get("screenshot")?)?).map_err(failed)?;
+            let tile = Image::decode(&self.window_screenshot()?).map_err(failed)?;
             whole.paste(&tile, reached, tile.size[0] as f64 / outer_width);
         }
         whole.encode().map_err(|error| failed(error.to_string()))
+    }
+
+    fn window_screenshot(&mut self) -> Result<Vec<u8>, Error> {
+        png_in(&self.session.get("screenshot")?)
+    }
+
+    fn add_headers(&mut self, _: super::Credentials) -> Result<(), Error> {
+        Err(Error::Refused { method: "adding headers", message: "the browser has no WebDriver BiDi".to_owned() })
     }
 
     fn set_cookie(&mut self, url: &Url, name: &str, value: &str) -> Result<(), Error> {

@@ -6,6 +6,7 @@
 mod bidi;
 mod chromium;
 mod classic;
+mod credentials;
 mod error;
 mod firefox;
 mod fonts;
@@ -21,12 +22,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::Url;
 
+pub use self::credentials::Credentials;
 pub use self::error::Error;
 use self::process::Process;
 use self::protocol::Protocol;
 pub use self::protocol::Writes;
 pub use self::settings::{CLASSIC_SCROLLBAR, Kind, Scrollbars, Settings};
 use crate::Server;
+use crate::image::Image;
 use crate::interrupt::Chore;
 
 /// A running browser with one tab. Dropping it, or an [interruption](crate::interrupt), ends the browser and removes
@@ -115,6 +118,25 @@ impl Browser {
     /// A PNG of the whole page, with what lies outside the window.
     pub fn screenshot(&mut self) -> Result<Vec<u8>, Error> {
         self.session.tab.screenshot()
+    }
+
+    /// A PNG of `height` rows of the window, once that has been scrolled to show the page from `top`, with the place
+    /// of its top left corner on the page. Unlike [`screenshot`](Browser::screenshot), it leaves the layout as it is.
+    pub fn glimpse(&mut self, top: f64, height: f64) -> Result<([f64; 2], Vec<u8>), Error> {
+        const SCROLL: &str = "([top, height]) => {
+            scrollTo({left: 0, top: top + height <= innerHeight ? 0 : top + (height - innerHeight) / 2, behavior: 'instant'});
+            return scrollY;
+        }";
+        let scrolled: f64 = self.call(SCROLL, &serde_json::json!([top, height]))?;
+        let failed = |message| Error::Refused { method: "screenshot", message };
+        let window = Image::decode(&self.session.tab.window_screenshot()?).map_err(failed)?;
+        let (first, strip) = window.rows((top - scrolled) as usize, height as usize);
+        Ok(([0.0, scrolled + first as f64], strip.encode().map_err(|error| failed(error.to_string()))?))
+    }
+
+    /// Adds headers to the requests that go to their origins. This needs BiDi.
+    pub fn add_headers(&mut self, credentials: Credentials) -> Result<(), Error> {
+        self.session.tab.add_headers(credentials)
     }
 
     /// Sets a cookie for the host of `url`.

@@ -6,7 +6,7 @@ use base64::Engine;
 use serde_json::Value;
 use url::Url;
 
-use super::Error;
+use super::{Credentials, Error};
 use crate::xbi::is_local;
 
 /// Where requests other than GET and HEAD may go.
@@ -41,6 +41,8 @@ pub(super) trait Protocol: Send {
     /// Calls an asynchronous function from text to text.
     fn call(&mut self, function: &str, argument: &str) -> Result<String, Error>;
     fn screenshot(&mut self) -> Result<Vec<u8>, Error>;
+    fn window_screenshot(&mut self) -> Result<Vec<u8>, Error>;
+    fn add_headers(&mut self, credentials: Credentials) -> Result<(), Error>;
     fn set_cookie(&mut self, url: &Url, name: &str, value: &str) -> Result<(), Error>;
     /// Replaces the expression that is evaluated in each new page.
     fn preload(&mut self, script: Option<String>) -> Result<(), Error>;

@@ -9,7 +9,7 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Message, WebSocket};
 use url::Url;
 
-use super::{Error, Writes};
+use super::{Credentials, Error, Writes};
 
 /// Room for the screenshot of a very long page.
 pub(super) const LARGEST_MESSAGE: usize = 512 << 20;
@@ -27,6 +27,8 @@ pub(super) struct Connection {
     pub timeout: Duration,
     /// What decides on intercepted requests, once they are intercepted.
     pub writes: Option<Writes>,
+    /// What is added to intercepted requests.
+    pub credentials: Credentials,
     /// Whether the latest navigation has come to nothing, as that to a download does.
     pub has_stayed: bool,
 }
@@ -42,7 +44,14 @@ impl Connection {
         let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
         let (socket, _) =
             tungstenite::client::client_with_config(address, stream, Some(config)).map_err(Error::connection)?;
-        Ok(Connection { socket, last_id: 0, timeout, writes: None, has_stayed: false })
+        Ok(Connection {
+            socket,
+            last_id: 0,
+            timeout,
+            writes: None,
+            credentials: Credentials::default(),
+            has_stayed: false,
+        })
     }
 
     /// Sends a command and waits for its result. Late answers to commands that timed out are passed over.
@@ -84,9 +93,24 @@ impl Connection {
         if let Some(writes) = self.writes.filter(|_| event["isBlocked"] == true) {
             let request = &event["request"];
             let method = if writes.allows(request) { "network.continueRequest" } else { "network.failRequest" };
-            self.send(method, json!({"request": request["request"]}))?;
+            let mut parameters = json!({"request": request["request"]});
+            if let Some(headers) = self.headers_for(request).filter(|_| writes.allows(request)) {
+                parameters["headers"] = headers;
+            }
+            self.send(method, parameters)?;
         }
         Ok(())
+    }
+
+    /// All the headers of a request, if it gets any of ours. Each step of a redirect is intercepted by itself.
+    fn headers_for(&self, request: &Value) -> Option<Value> {
+        let added = self.credentials.for_url(&Url::parse(request["url"].as_str()?).ok()?);
+        let is_kept = |header: &&Value| {
+            !added.iter().any(|(name, _)| header["name"].as_str().is_some_and(|it| it.eq_ignore_ascii_case(name)))
+        };
+        let kept = request["headers"].as_array()?.iter().filter(is_kept).cloned();
+        let ours = added.iter().map(|(name, value)| json!({"name": name, "value": {"type": "string", "value": value}}));
+        (!added.is_empty()).then(|| kept.chain(ours).collect())
     }
 
     /// The next message, unless the deadline passes first.

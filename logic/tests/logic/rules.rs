@@ -197,3 +197,32 @@ fn only_an_item_of_a_row_can_stray() {
         assert_verdict(&format!("{style}{body}"), "stray-wrap", verdict);
     }
 }
+
+#[test]
+fn what_nobody_would_notice_raises_no_alarm() {
+    let cut = |width: u32| format!("<p style='overflow: hidden; width: {width}px'>____</p>");
+    let faint = |attribute| format!("<label style='color: #ccc'><input type=checkbox {attribute}>Option</label>");
+    let covered = |overflow| {
+        format!(
+            "<div style='height: 30px; overflow: {overflow}'>Rows<br><a href=x>link</a></div>
+             <div style='height: 60px; background: white; position: relative'></div>"
+        )
+    };
+    let sticking_out = |paint| format!("<div style='width: 50%; {paint}'><p style='width: 164px'>a</p></div>");
+    let beside = |paint| {
+        format!(
+            "<style>@media (width > 600px) {{ #a {{ top: 99px }} }}</style>
+             <p id=a style='position: absolute'>a</p><p style='padding-left: 40px; {paint}'>b</p>"
+        )
+    };
+    for (rule, harmless, harmful) in [
+        ("clipped-text", cut(47), cut(45)),
+        ("contrast", faint("disabled"), faint("")),
+        ("obscured-control", covered("auto"), covered("visible")),
+        ("element-protrusion", sticking_out(""), sticking_out("background: pink")),
+        ("element-collision", beside(""), beside("background: pink")),
+    ] {
+        assert_verdict(&harmless, rule, Verdict::Proved);
+        assert_verdict(&harmful, rule, Verdict::Violated);
+    }
+}

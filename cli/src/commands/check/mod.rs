@@ -9,6 +9,7 @@ use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
+use boxproof_conformance::browser::Credentials;
 use boxproof_layout::style::Variation;
 use boxproof_logic::{Checker, Level, Method, Options, Program, Report, RuleResult};
 use boxproof_solver::{Limits, certify};
@@ -16,7 +17,8 @@ use boxproof_solver::{Limits, certify};
 use self::visit::Visitor;
 use crate::baseline::Baseline;
 use crate::config::{self, Config};
-use crate::load::{Browser, Credentials, Page, watch};
+use crate::confirm::confirm;
+use crate::load::{Browser, Page, watch};
 use crate::output::{complain, emit};
 use crate::progress::Progress;
 use crate::report::{Checked, html, json, junit, sarif, text};
@@ -66,11 +68,11 @@ pub struct Arguments {
     /// A header such as 'Cookie: id=1', sent only to the origins of the URLs that are named as a PAGE
     #[arg(long = "header", value_name = "NAME: VALUE", value_parser = header)]
     headers: Vec<(String, String)>,
-    /// Open each failure's window in Chromium, and compare where its elements are
-    #[arg(long, conflicts_with_all = ["headers", "media", "state"])]
+    /// Open each failure's window in Chromium, and see whether the page is the same there
+    #[arg(long, conflicts_with_all = ["media", "state"])]
     confirm: bool,
-    /// Run the scripts of each URL in Chromium first, and check what they leave
-    #[arg(long, conflicts_with_all = ["headers", "confirm"])]
+    /// Run the scripts of each page in Chromium first, and check what they leave
+    #[arg(long, conflicts_with = "confirm")]
     render: bool,
     /// Check again whenever a file that was read changes
     #[arg(long, conflicts_with = "update_baseline")]
@@ -154,11 +156,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         return check(arguments);
     }
     loop {
-        if let Err(error) = check(arguments) {
-            complain("error", &format!("{error:#}"));
-        }
-        complain("watching", "Ctrl-C ends it");
-        watch::wait_for_change();
+        watch::until_change(|| {
+            if let Err(error) = check(arguments) {
+                complain("error", &format!("{error:#}"));
+            }
+            complain("watching", "Ctrl-C ends it");
+        });
     }
 }
 
@@ -171,20 +174,25 @@ fn check(arguments: &Arguments) -> anyhow::Result<Status> {
     ensure!(baseline_file.is_some() || !arguments.update_baseline, "--update-baseline needs --baseline FILE");
     let baseline = baseline_file.filter(|path| path.exists() || !arguments.update_baseline);
     let visitor =
-        Visitor::new(arguments, &config, baseline.map_or(Ok(Baseline::empty()), |path| Baseline::read(path))?)?;
+        Visitor::new(arguments, &config, &rules, baseline.map_or(Ok(Baseline::empty()), |path| Baseline::read(path))?)?;
 
     let browser = browser(arguments, &config)?;
     let pages = arguments.pages.iter().map(|argument| browser.pages(argument)).collect::<anyhow::Result<Vec<_>>>()?;
     let (variants, (shard, shards)) = (browser.variants(), arguments.shard);
-    let pages = pages.iter().flatten().skip(shard - 1).step_by(shards);
+    let output = arguments.output.as_ref().and_then(|path| path.canonicalize().ok());
+    // An HTML report in the site's folder is no page of the site.
+    let is_report =
+        |page: &Page| matches!(page, Page::File(path) if output.is_some() && path.canonicalize().ok() == output);
+    let pages = pages.iter().flatten().filter(|(page, _)| !is_report(page)).skip(shard - 1).step_by(shards);
     let visits: Vec<_> = pages.flat_map(|page| variants.iter().map(move |variant| (page, variant))).collect();
-    let progress = Progress::new(visits.len());
+    let progress = Progress::new(visits.len(), "pages");
     let mut checked = checker.check_each(&visits, |(page, variant), check| {
         let checked = visitor.visit(page, variant, check);
         progress.step();
         checked
     });
     drop(progress);
+    confirm(&mut checked, &browser)?;
     doubt_unmatched(&mut checked);
     for page in &checked {
         page.warnings.iter().for_each(|warning| complain("warning", &format!("{}: {warning}", page.name())));

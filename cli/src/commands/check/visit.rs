@@ -7,14 +7,14 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Context;
 use boxproof_layout::Document;
 use boxproof_layout::style::Selector;
-use boxproof_logic::{Level, Report};
+use boxproof_logic::{Level, Report, Rule};
 
 use super::{Arguments, Format, certified};
 use crate::baseline::{Baseline, identity};
 use crate::config::Config;
-use crate::confirm::Confirmer;
+use crate::confirm::Witnesses;
 use crate::load::{Browser, Page};
-use crate::report::{Checked, Detail, svg};
+use crate::report::{Checked, Confirmation, Detail, svg};
 
 /// How many of a page's failures, and how many of its pieces of advice, get a picture.
 const MOST_PICTURES: usize = 20;
@@ -24,11 +24,17 @@ pub struct Visitor<'a> {
     arguments: &'a Arguments,
     ignores: Vec<(Option<&'a str>, Selector)>,
     pub baseline: Mutex<Baseline>,
-    confirmer: Option<Mutex<Confirmer>>,
+    /// Each rule whose findings are shown with another's, and that one.
+    parts: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Visitor<'a> {
-    pub fn new(arguments: &'a Arguments, config: &'a Config, baseline: Baseline) -> anyhow::Result<Visitor<'a>> {
+    pub fn new(
+        arguments: &'a Arguments,
+        config: &'a Config,
+        rules: &'a [Rule],
+        baseline: Baseline,
+    ) -> anyhow::Result<Visitor<'a>> {
         let ignores = config.ignore.iter().map(|ignore| {
             let selector = Selector::parse(&ignore.selector).with_context(|| format!("{}: ignore", config.name))?;
             Ok((ignore.rule.as_deref(), selector))
@@ -37,7 +43,7 @@ impl<'a> Visitor<'a> {
             arguments,
             ignores: ignores.collect::<anyhow::Result<_>>()?,
             baseline: Mutex::new(baseline),
-            confirmer: arguments.confirm.then(Confirmer::new).transpose()?.map(Mutex::new),
+            parts: rules.iter().filter_map(|rule| Some((rule.name(), whole(rule)?))).collect(),
         })
     }
 
@@ -60,7 +66,9 @@ impl<'a> Visitor<'a> {
             let mut checked = Checked::new(page.to_string(), variant.clone(), report, describe);
             checked.warnings = document.warnings();
             self.accept(&document, &mut checked);
-            self.illustrate(&browser, &document, &mut checked).with_context(name)?;
+            checked.merge_parts(&self.parts);
+            checked.merge_alike();
+            self.illustrate(&browser, &document, &mut checked);
             Ok(checked)
         });
         checked.unwrap_or_else(|error| Checked::failed(page.to_string(), variant.clone(), format!("{error:#}")))
@@ -80,19 +88,23 @@ impl<'a> Visitor<'a> {
         baseline.apply(checked);
     }
 
-    fn illustrate(&self, browser: &Browser, document: &Document, checked: &mut Checked) -> anyhow::Result<()> {
-        let mut drawn = HashMap::new();
-        checked.amend(|violation, detail| {
+    fn illustrate(&self, browser: &Browser, document: &Document, checked: &mut Checked) {
+        let (mut drawn, mut witnesses) = (HashMap::new(), Witnesses::new(browser, document));
+        for (violation, detail) in checked.findings_mut() {
             let is_failure = violation.level == Level::Failure;
-            let nth: usize = *drawn.entry(is_failure).and_modify(|count| *count += 1).or_default();
-            let (wants_picture, mut screenshot) = (self.arguments.format == Format::Html && nth < MOST_PICTURES, None);
-            if let Some(confirmer) = self.confirmer.as_ref().filter(|_| is_failure) {
-                let mut confirmer = confirmer.lock().unwrap_or_else(PoisonError::into_inner);
-                let (answer, png) = confirmer.confirm(browser, document, violation, wants_picture)?;
-                (detail.confirmation, screenshot) = (Some(answer), png);
+            if self.arguments.confirm && is_failure {
+                (detail.confirmation, detail.replay) = (Some(Confirmation::Untried), witnesses.replay(violation));
             }
-            detail.picture = wants_picture.then(|| svg::excerpt(document, violation, screenshot.as_deref()));
-            Ok(())
-        })
+            if self.arguments.format == Format::Html && !detail.is_merged {
+                let nth: usize = *drawn.entry(is_failure).and_modify(|count| *count += 1).or_default();
+                detail.picture = (nth < MOST_PICTURES).then(|| svg::sketch(document, violation));
+            }
+        }
     }
+}
+
+/// The rule that a built-in rule's documentation says it is shown with.
+fn whole(rule: &Rule) -> Option<&str> {
+    let mut lines = rule.file_text().lines();
+    lines.find_map(|line| line.strip_prefix("## Shown with: `")?.strip_suffix("`.")).filter(|_| rule.is_default())
 }

@@ -107,8 +107,11 @@ impl Crawling {
         let file =
             Url::from_file_path(path.canonicalize().with_context(unreadable)?).map_err(|()| anyhow!(unreadable()))?;
         let root = file.join(".")?;
-        let server =
-            Server::for_site(&root.to_file_path().map_err(|()| anyhow!(unreadable()))?).with_context(unreadable)?;
+        let server = Server::for_site(
+            &root.to_file_path().map_err(|()| anyhow!(unreadable()))?,
+            boxproof_conformance::Scripts::Run,
+        )
+        .with_context(unreadable)?;
         let url = Url::parse(&format!("http://127.0.0.1:{}/{}", server.port(), &file.path()[root.path().len()..]))?;
         Ok(Site { crawling: self, url, served: Some((server, root)) })
     }
