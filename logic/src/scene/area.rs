@@ -12,6 +12,7 @@ pub struct Span<'t> {
 
 /// The greater or lesser of two ends. It is given up if they differ by something that layout does not model,
 /// which keeps such terms small.
+#[inline]
 fn outer<'t>(a: Option<Real<'t>>, b: Option<Real<'t>>, pick: fn(Real<'t>, Real<'t>) -> Real<'t>) -> Option<Real<'t>> {
     let (a, b) = (a?, b?);
     if a.term().node() != b.term().node() && a.unknown().or(b.unknown()).is_some() {
@@ -23,6 +24,7 @@ fn outer<'t>(a: Option<Real<'t>>, b: Option<Real<'t>>, pick: fn(Real<'t>, Real<'
     Some(pick(a, b))
 }
 
+#[inline]
 fn inner<'t>(a: Option<Real<'t>>, b: Option<Real<'t>>, pick: fn(Real<'t>, Real<'t>) -> Real<'t>) -> Option<Real<'t>> {
     a.zip(b).map(|(a, b)| pick(a, b)).or(a).or(b)
 }
@@ -30,20 +32,24 @@ fn inner<'t>(a: Option<Real<'t>>, b: Option<Real<'t>>, pick: fn(Real<'t>, Real<'
 impl<'t> Span<'t> {
     pub const ALL: Span<'static> = Span { low: None, high: None };
 
+    #[inline]
     pub fn new(low: Real<'t>, high: Real<'t>) -> Span<'t> {
         Span { low: Some(low), high: Some(high) }
     }
 
+    #[inline]
     pub fn point(value: Real<'t>) -> Span<'t> {
         Span::new(value, value)
     }
 
+    #[inline]
     pub fn map(self, change: impl Fn(Real<'t>) -> Real<'t>) -> Span<'t> {
         let low = self.low.map(&change);
         Span { low, high: if self.low == self.high { low } else { self.high.map(change) } }
     }
 
     /// Applies an operation that grows with both of its operands.
+    #[inline]
     pub fn combine(self, other: Span<'t>, operation: fn(Real<'t>, Real<'t>) -> Real<'t>) -> Span<'t> {
         let apply = |a: Option<Real<'t>>, b| a.zip(b).map(|(a, b)| operation(a, b));
         let low = apply(self.low, other.low);
@@ -57,6 +63,7 @@ impl<'t> Span<'t> {
         Span { low: self.high, high: self.low }
     }
 
+    #[inline]
     pub fn union(self, other: Span<'t>) -> Span<'t> {
         Span { low: outer(self.low, other.low, Real::min), high: outer(self.high, other.high, Real::max) }
     }
@@ -106,6 +113,7 @@ pub struct Area<'t> {
 }
 
 impl<'t> From<Rect<'t>> for Area<'t> {
+    #[inline]
     fn from(rect: Rect<'t>) -> Area<'t> {
         Area { x: Span::new(rect.left, rect.right), y: Span::new(rect.top, rect.bottom) }
     }
@@ -114,11 +122,14 @@ impl<'t> From<Rect<'t>> for Area<'t> {
 impl<'t> Area<'t> {
     pub const ALL: Area<'static> = Area { x: Span::ALL, y: Span::ALL };
 
+    #[inline]
     pub fn translated(self, by: Offset<'t>) -> Area<'t> {
-        Area { x: self.x.map(|x| x + by.x), y: self.y.map(|y| y + by.y) }
+        let shifted = |span: Span<'t>, by| Span { low: span.low.map(|it| it + by), high: span.high.map(|it| it + by) };
+        Area { x: shifted(self.x, by.x), y: shifted(self.y, by.y) }
     }
 
     /// Applies an operation to each axis.
+    #[inline]
     pub fn zip(self, other: Area<'t>, operation: impl Fn(Span<'t>, Span<'t>) -> Span<'t>) -> Area<'t> {
         Area { x: operation(self.x, other.x), y: operation(self.y, other.y) }
     }

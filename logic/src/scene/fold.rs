@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 
 use boxproof_layout::{Fragment, Offset};
 use boxproof_solver::Cond;
+use smallvec::SmallVec;
 
 use super::group::SHORT_RUN;
 use super::presence::Presence;
@@ -100,49 +101,98 @@ impl<'t> Scene<'_, 't> {
     }
 
     fn compute<F: Fold<'t>>(&self, fold: F, group: Group<'t>, selection: Selection) -> Option<F::Value> {
-        let owner = group.owner;
-        let join = |a, b| match (a, b) {
-            (Some(a), Some(b)) => Some(fold.join(a, b)),
-            (only, None) | (None, only) => only,
-        };
-        let of_part = |part: Group<'t>| {
-            let value = self.fold(fold, part, selection)?;
-            Some(match group.extent {
-                _ if part.owner == owner => value,
-                Extent::Listed(_) => fold.translated(value, || part.owner.origin()),
-                _ => fold.translated(value, || part.owner.child.offset),
-            })
-        };
+        let (owner, mut all) = (group.owner, None);
         match group.extent {
-            Extent::Own => Some(fold.own(self, owner)),
+            Extent::Own => all = Some(fold.own(self, owner)),
             Extent::Tree => {
-                let content = Group { owner, extent: Extent::Content };
-                let hoisted = self.hoisted_of(owner);
-                let is_empty = || !std::iter::once(content).chain(hoisted).any(|part| self.has(part, selection));
-                let quick =
-                    self.samples(owner).filter(|_| !is_empty()).and_then(|_| fold.in_paragraph(self, owner, selection));
-                let inside = quick.or_else(|| join(of_part(content), hoisted.and_then(of_part)));
-                let encloses = owner.kind() == Kinds::BLOCK && owner.doubt.is_none();
-                let inside =
-                    if encloses { inside.and_then(|it| fold.enclose(self, owner.fragment(), it)) } else { inside };
-                join(of_part(Group::own(owner)), inside)
+                all = self.fold_inside(fold, owner, selection);
+                if self.has(Group::own(owner), selection) {
+                    add(fold, &mut all, fold.own(self, owner));
+                }
             }
-            Extent::Content if let Some(samples) = self.samples(owner) => fold.lines(self, owner, samples, selection),
-            Extent::Pieces(sample) => fold.lines(self, owner, std::slice::from_ref(sample), selection),
-            Extent::Content if owner.fragment().content.len() > 1 => {
+            Extent::Pieces(sample) => all = fold.lines(self, owner, std::slice::from_ref(sample), selection),
+            Extent::Content if let Some(samples) = self.samples(owner) => {
+                all = fold.lines(self, owner, samples, selection)
+            }
+            Extent::Content => {
                 let cases = owner.fragment().content.iter().zip(self.split(group, false));
-                fold.choose(self, &cases.map(|(case, part)| (case.when, of_part(part))).collect::<Vec<_>>())
+                let cases: SmallVec<[_; 1]> =
+                    cases.map(|(case, part)| (case.when, self.fold(fold, part, selection))).collect();
+                all = if let [(_, only)] = *cases { only } else { fold.choose(self, &cases) };
             }
-            Extent::Content => self.compute(fold, self.split(group, false).next()?, selection),
+            Extent::Run(list, start, end) if end - start <= SHORT_RUN => {
+                self.add_trees(fold, &mut all, &self.children(owner, list)[start as usize..end as usize], selection);
+            }
             Extent::Run(list, 0, end)
-                if end > SHORT_RUN
-                    && end as usize == owner.children(list).len()
-                    && let Some(all) = fold.of_list(self, owner, list, selection) =>
+                if end as usize == owner.children(list).len()
+                    && let Some(whole) = fold.of_list(self, owner, list, selection) =>
             {
-                Some(all)
+                all = Some(whole)
             }
-            Extent::Run(_, start, end) => self.split(group, end - start <= SHORT_RUN).map(of_part).fold(None, join),
-            Extent::Listed(_) => self.split(group, false).map(of_part).fold(None, join),
+            // The halves of a long run are runs, and those of a list are listed boxes or one box.
+            Extent::Run(..) | Extent::Listed(_) => {
+                for part in self.split(group, false) {
+                    let Some(value) = self.fold(fold, part, selection) else { continue };
+                    add(
+                        fold,
+                        &mut all,
+                        if part.owner == owner { value } else { fold.translated(value, || part.owner.origin()) },
+                    );
+                }
+            }
         }
+        all
+    }
+
+    /// The summary of what is in a box, as it is seen from outside.
+    fn fold_inside<F: Fold<'t>>(&self, fold: F, owner: &'t Instance<'t>, selection: Selection) -> Option<F::Value> {
+        let (content, hoisted, mut inside) = (Group { owner, extent: Extent::Content }, self.hoisted_of(owner), None);
+        let (has_content, hoisted) = (self.has(content, selection), hoisted.filter(|&it| self.has(it, selection)));
+        if !has_content && hoisted.is_none() {
+            return None;
+        }
+        let is_paragraph = self.samples(owner).is_some();
+        if is_paragraph {
+            inside = fold.in_paragraph(self, owner, selection);
+        }
+        if inside.is_none() {
+            match owner.fragment().content {
+                [only] if !is_paragraph && only.children.len() <= SHORT_RUN as usize => {
+                    self.add_trees(fold, &mut inside, self.children(owner, List::Alternative(0)), selection);
+                }
+                _ => inside = self.fold(fold, content, selection),
+            }
+            if let Some(value) = hoisted.and_then(|hoisted| self.fold(fold, hoisted, selection)) {
+                add(fold, &mut inside, value);
+            }
+        }
+        if owner.kind() == Kinds::BLOCK && owner.doubt.is_none() {
+            fold.enclose(self, owner.fragment(), inside?)
+        } else {
+            inside
+        }
+    }
+
+    #[inline]
+    fn add_trees<F: Fold<'t>>(
+        &self,
+        fold: F,
+        all: &mut Option<F::Value>,
+        children: &'t [Instance<'t>],
+        selection: Selection,
+    ) {
+        for child in children {
+            if let Some(value) = self.fold(fold, Group::tree(child), selection) {
+                add(fold, all, fold.translated(value, || child.child.offset));
+            }
+        }
+    }
+}
+
+#[inline]
+fn add<'t, F: Fold<'t>>(fold: F, all: &mut Option<F::Value>, value: F::Value) {
+    match all {
+        Some(so_far) => *so_far = fold.join(*so_far, value),
+        None => *all = Some(value),
     }
 }

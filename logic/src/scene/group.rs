@@ -116,6 +116,19 @@ impl<'t> Scene<'_, 't> {
         (!owner.fragment().hoisted.is_empty()).then(|| Group::list(owner, List::Hoisted))
     }
 
+    /// What is in the alternatives of a box, with no steps that would only lead to the same boxes. It is never one box.
+    fn content_of(&self, owner: &'t Instance<'t>) -> Group<'t> {
+        match owner.fragment().content {
+            [only] if self.samples(owner).is_none() => match only.children {
+                [child] if !child.fragment.content.is_empty() => {
+                    Group::tree(self.child(owner, List::Alternative(0), 0))
+                }
+                _ => Group::list(owner, List::Alternative(0)),
+            },
+            _ => Group { owner, extent: Extent::Content },
+        }
+    }
+
     /// Smaller groups that together are this one, an outer box before what is in it. Some may be empty.
     /// A run falls into its children if `finely`, and otherwise into halves.
     pub fn split(&self, group: Group<'t>, finely: bool) -> impl Iterator<Item = Group<'t>> + Clone {
@@ -130,7 +143,7 @@ impl<'t> Scene<'_, 't> {
         (0..count).map(move |index| match group.extent {
             Extent::Own | Extent::Pieces(_) => group,
             Extent::Tree if index == 0 => Group::own(owner),
-            Extent::Tree if index == 1 => Group { owner, extent: Extent::Content },
+            Extent::Tree if index == 1 => self.content_of(owner),
             Extent::Tree => Group::list(owner, List::Hoisted),
             Extent::Content => Group::list(owner, List::Alternative(index)),
             Extent::Run(list, start, end) if count == end - start => {
@@ -148,6 +161,7 @@ impl<'t> Scene<'_, 't> {
     }
 
     /// Where the summaries of a group are kept, unless they are cheap to work out again.
+    #[inline]
     pub(super) fn summaries(&self, group: Group<'t>) -> Option<&'t Summaries<'t>> {
         let owner = group.owner;
         match group.extent {

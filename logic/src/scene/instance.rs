@@ -154,6 +154,7 @@ impl<'t> Scene<'_, 't> {
     }
 
     /// The children of a box in one of its lists.
+    #[inline]
     pub fn children(&self, container: &'t Instance<'t>, list: List) -> &'t [Instance<'t>] {
         if container.children(list).is_empty() {
             return &[];

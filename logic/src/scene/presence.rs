@@ -82,6 +82,7 @@ impl<'t> Scene<'_, 't> {
         }
     }
 
+    #[inline]
     fn tree_presence(&self, owner: &'t Instance<'t>) -> Presence {
         *owner.tree.presence.get_or_init(|| {
             let inside = self.content_presence(owner).join(self.list_presence(self.children(owner, List::Hoisted)));
@@ -89,6 +90,7 @@ impl<'t> Scene<'_, 't> {
         })
     }
 
+    #[inline]
     fn content_presence(&self, owner: &'t Instance<'t>) -> Presence {
         *owner.content.presence.get_or_init(|| match self.samples(owner) {
             Some(samples) => Presence::of(samples.iter().map(|sample| self.own_presence(sample.child, owner.doubt))),

@@ -3,10 +3,10 @@
 //! Each variable starts as the group of all boxes. Groups are split only where the condition might hold on them.
 //! The groups of two variables are always the same or apart, and the same ones are split together.
 
+mod descend;
 mod evaluate;
+mod failures;
 mod uniform;
-
-use std::ops::Range;
 
 use boxproof_layout::style::NodeId;
 use boxproof_solver::{Cond, Interrupted, Limits, Real, Solver, Var};
@@ -15,9 +15,8 @@ use smallvec::SmallVec;
 
 use self::evaluate::{Certainty, Evaluator};
 use crate::language::claim::{Case, Claim, Conjunct};
-
 use crate::language::formula::{Node, Quantity, Slot};
-use crate::scene::{Extent, Group, Instance, Presence, Referent, Scene, Selection};
+use crate::scene::{Group, Instance, Presence, Referent, Scene, Selection};
 
 /// How many groups are evaluated between looks at the clock.
 const POLL_INTERVAL: u32 = 256;
@@ -120,17 +119,6 @@ struct Member<'t> {
 /// A bit for each variable.
 type Slots = u32;
 
-/// One split of a group, which some variables share.
-struct Split {
-    /// Where its parts are in [`Search::parts`].
-    parts: Range<usize>,
-    /// The variables for which they are news.
-    changed: Slots,
-    is_exclusive: bool,
-    /// Whether a failure of one part makes the others' failures in those windows needless.
-    covers: bool,
-}
-
 struct Search<'s, 'r, 't> {
     scene: &'s Scene<'r, 't>,
     claim: &'s Claim,
@@ -217,32 +205,6 @@ impl<'t> Search<'_, '_, 't> {
         self.descend(case, tuple, wanted).map(|()| Cond::FALSE)
     }
 
-    /// The elements that name the findings in a tuple, if they are the same for all.
-    fn culprits(&self, tuple: &[Member<'t>]) -> Option<Culprits> {
-        let element = |&Member { group, selection, .. }: &Member<'t>| match group.extent {
-            Extent::Own => Some(self.scene.node(group.owner).element),
-            _ if self.scene.is_in_paragraph(group) => self.scene.census(group, selection)?.element,
-            _ => None,
-        };
-        let mut elements = tuple[..self.claim.culprits].iter().map(element).collect::<Option<Culprits>>()?;
-        elements.sort_unstable();
-        Some(elements)
-    }
-
-    /// Whether a failure that was found settles the matter. It does not if the rendering itself may not occur.
-    fn trusts_failures(&self) -> bool {
-        self.evaluator.certainty == Certainty::Surely || self.occurs.unknown().is_none()
-    }
-
-    /// Where the elements of a tuple are already known to fail, and what was last added to that.
-    fn known(&self, tuple: &[Member<'t>]) -> Option<(Cond<'t>, Cond<'t>)> {
-        let wants_worst = self.goal == Goal::List && tuple.len() == self.claim.culprits;
-        if wants_worst || self.found.failures.is_empty() || !self.trusts_failures() {
-            return None;
-        }
-        self.found.failures.get(&self.culprits(tuple)?).map(|known| (known.condition, known.latest))
-    }
-
     /// Where a tuple fails, or on groups where it may. Of groups, only what bears on the `changed` ones is asked.
     fn evaluate(&mut self, case: &Case, tuple: &[Member<'t>], guard: Cond<'t>, changed: Slots) -> Cond<'t> {
         let grouped = tuple.iter().rfold(0, |all, member| all << 1 | Slots::from(member.group.single().is_none()));
@@ -274,119 +236,5 @@ impl<'t> Search<'_, '_, 't> {
             }
         }
         failing
-    }
-
-    /// Splits the largest group, for every variable that has it.
-    fn descend(&mut self, case: &Case, tuple: &mut [Member<'t>], mut wanted: Cond<'t>) -> Result<(), Stop> {
-        // The variables that name a finding go first, so that the search of the others can stop once it is known.
-        let splittable = tuple.iter().enumerate().filter(|(_, member)| member.group.single().is_none());
-        // Whole paragraphs wait for the other variables, if they can then be decided without their lines.
-        let waits = |member: &Member<'t>| self.goes_by_pieces(case) && self.is_by_pieces(member.group);
-        let largest =
-            splittable.max_by_key(|(slot, member)| (!waits(member), *slot < self.claim.culprits, member.size));
-        let Some((_, &Member { group, .. })) = largest else { return Ok(()) };
-        let scene = self.scene;
-        let sharing = || tuple.iter().enumerate().filter(|(_, member)| member.group == group);
-        // Halves pay only if they can be ruled out.
-        let is_fine = tuple.len() == 1 && (scene.is_in_paragraph(group) || case.conjuncts.iter().all(|it| !it.screens));
-        let first = self.parts.len();
-        for part in scene.split(group, is_fine) {
-            let presence = scene.presence(part);
-            if sharing().any(|(_, member)| scene.selects(presence, member.selection)) {
-                self.parts.push((part, presence));
-            }
-        }
-        let parts = first..self.parts.len();
-        // A split that leaves the same boxes has nothing new to evaluate, but for the lines that a block's summary blurs.
-        let is_same = matches!(self.parts[first..], [(only, _)] if only.extent != Extent::Own && scene.is_in_paragraph(only) == scene.is_in_paragraph(group));
-        let slots = sharing().fold(0, |slots, (slot, _)| slots | 1 << slot);
-        let split = Split {
-            parts: parts.clone(),
-            changed: if is_same { 0 } else { slots },
-            is_exclusive: group.has_exclusive_parts(),
-            covers: self.goal == Goal::Cover
-                && tuple.len() == 1
-                && group.extent == Extent::Tree
-                && self.trusts_failures(),
-        };
-        let outcome = self.assign(case, tuple, &split, slots, parts, &mut wanted);
-        self.parts.truncate(first);
-        outcome
-    }
-
-    /// Gives the first of the variables that are `left` each of the parts in a range, and so on for the others.
-    fn assign(
-        &mut self,
-        case: &Case,
-        tuple: &mut [Member<'t>],
-        split: &Split,
-        left: Slots,
-        range: Range<usize>,
-        wanted: &mut Cond<'t>,
-    ) -> Result<(), Stop> {
-        if left == 0 {
-            let failing = self.visit(case, tuple, split.changed, *wanted)?;
-            if split.covers {
-                *wanted &= !failing;
-            }
-            return Ok(());
-        }
-        let slot = left.trailing_zeros() as usize;
-        let whole = tuple[slot];
-        for index in range {
-            let (group, presence) = self.parts[index];
-            if self.scene.selects(presence, whole.selection) && !wanted.is_false() {
-                tuple[slot] = Member { group, size: presence.size, ..whole };
-                let others = match split.is_exclusive {
-                    true => index..index + 1,
-                    false if case.is_symmetric && self.goal != Goal::Exhaust => index..split.parts.end,
-                    false => split.parts.clone(),
-                };
-                self.assign(case, tuple, split, left & (left - 1), others, wanted)?;
-            }
-        }
-        tuple[slot] = whole;
-        Ok(())
-    }
-
-    fn record(
-        &mut self,
-        case: &Case,
-        tuple: &[Member<'t>],
-        mut failing: Cond<'t>,
-        guard: Cond<'t>,
-        wanted: Cond<'t>,
-    ) -> Result<Cond<'t>, Stop> {
-        if self.evaluator.certainty == Certainty::Possibly {
-            let culprits = self.culprits(tuple).unwrap_or_default();
-            let (possible, doubt) = (failing, self.evaluator.doubt.or(self.occurs.unknown()));
-            self.evaluator.certainty = Certainty::Surely;
-            failing = self.evaluate(case, tuple, guard, Slots::MAX);
-            self.evaluator.certainty = Certainty::Possibly;
-            let known = self.found.failures.get(&culprits).map_or(Cond::FALSE, |known| known.condition);
-            let open = [possible, wanted, self.occurs.possibly(), !((failing | known) & self.occurs.surely())];
-            if let Some(doubt) = doubt
-                && self.solver.check_assuming(&open).map_err(Stop::Interrupted)?
-            {
-                return Err(Stop::Doubt(doubt));
-            }
-        }
-        if !failing.is_false() {
-            self.add_failure(tuple, failing);
-        }
-        Ok(failing)
-    }
-
-    fn add_failure(&mut self, tuple: &[Member<'t>], failing: Cond<'t>) {
-        let culprits = self.culprits(tuple).unwrap_or_default();
-        let amount = self.claim.amount.as_ref().filter(|_| self.goal == Goal::List);
-        let boxes = || tuple.iter().map(|member| member.group.owner).collect::<SmallVec<_>>();
-        let amount = amount.and_then(|it| Some(value_of(self.scene, it, &boxes())?.nominal().as_constant()?.to_f64()));
-        let fresh = || Failure { condition: Cond::FALSE, latest: failing, boxes: boxes(), amount };
-        let failure = self.found.failures.entry(culprits).or_insert_with(fresh);
-        (failure.condition, failure.latest) = (failure.condition | failing, failing);
-        if amount > failure.amount {
-            (failure.boxes, failure.amount) = (boxes(), amount);
-        }
     }
 }

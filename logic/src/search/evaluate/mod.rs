@@ -2,12 +2,14 @@
 //!
 //! On boxes the answer is exact. On groups it errs one way: it holds wherever it could for some of their boxes.
 
-use boxproof_solver::{Cond, Focus, Rational, Real, Var};
-use smallvec::SmallVec;
+mod numbers;
+mod places;
+
+use boxproof_solver::{Cond, Focus, Var};
 
 use crate::language::elaborate::MOST_SLOTS;
-use crate::language::formula::{Kinds, Mark, Node, Paint, Place, Quantity, Relation, Side, Slot, Test, gamma};
-use crate::scene::{Cases, Group, Instance, Referent, Scene, Selection, Span, always, guarded};
+use crate::language::formula::{Node, Place, Quantity, Slot, Test};
+use crate::scene::{Cases, Group, Instance, Referent, Scene, Selection, Span};
 
 /// How to read a condition that depends on something that layout does not model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -235,14 +237,6 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
         }
     }
 
-    fn place(&mut self, place: &Node<Place>) -> Cases<'t> {
-        if matches!(**place, Place::Ancestor(..)) {
-            self.once(place, |it| &mut it.places, Self::find)
-        } else {
-            self.find(place)
-        }
-    }
-
     /// Evaluates a formula, unless that was done with the present bindings. What meets a doubt is done again each time.
     fn once<T, V: Clone>(
         &mut self,
@@ -264,197 +258,6 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
         self.doubt = self.doubt.or(earlier);
         value
     }
-
-    fn find(&mut self, place: &Node<Place>) -> Cases<'t> {
-        match &**place {
-            Place::Bound(slot) => always(self.bound[slot.0]),
-            Place::Root => always(Referent::Box(self.scene.root)),
-            Place::Null => always(Referent::Null),
-            Place::Relative(of, relation) => {
-                let cases = self.place(of).into_iter();
-                merged(cases.flat_map(|(when, referent)| guarded(when, self.scene.relatives(referent, *relation))))
-            }
-            Place::Ancestor(start, slot, test) => {
-                let (start, outer) = (self.place(start), self.bound[slot.0]);
-                let candidates = self.candidates;
-                self.candidates |= 1 << slot.0;
-                let found = self.ancestor(start, *slot, test);
-                self.bind(*slot, outer);
-                self.candidates = candidates;
-                found
-            }
-            Place::If(test, then, otherwise) => {
-                let (yes, no, undecided) = self.decide(test);
-                let mut cases: Cases =
-                    undecided.map(|(when, unknown)| (when, Referent::Doubtful(unknown))).into_iter().collect();
-                for (when, branch) in [(yes, then), (no, otherwise)].into_iter().filter(|(when, _)| !when.is_false()) {
-                    cases.extend(guarded(when, self.place(branch)));
-                }
-                merged(cases)
-            }
-        }
-    }
-
-    fn ancestor(&mut self, mut climbing: Cases<'t>, slot: Slot, test: &Node<Test>) -> Cases<'t> {
-        let mut found = Cases::new();
-        while !climbing.is_empty() {
-            let mut above = Cases::new();
-            for (when, referent) in climbing {
-                match referent {
-                    Referent::Null | Referent::Doubtful(_) => found.push((when, referent)),
-                    Referent::Among(group, selection) => {
-                        let (within, outside) = self.scene.ancestry(group, selection);
-                        found.push((when, within));
-                        above.push((when, outside));
-                    }
-                    Referent::Box(_) => {
-                        self.bind(slot, referent);
-                        let (yes, no, undecided) = self.decide(test);
-                        found.push((when & yes, referent));
-                        found.extend(undecided.map(|(open, unknown)| (when & open, Referent::Doubtful(unknown))));
-                        if !no.is_false() {
-                            above.extend(guarded(when & no, self.scene.relatives(referent, Relation::Parent)));
-                        }
-                    }
-                }
-            }
-            climbing = merged(above);
-        }
-        merged(found)
-    }
-
-    /// Limits on a number. On boxes they are one term.
-    pub fn quantity(&mut self, quantity: &Node<Quantity>) -> Span<'t> {
-        if quantity.facts.depth > 2 {
-            self.once(quantity, |it| &mut it.numbers, Self::reckon)
-        } else {
-            self.reckon(quantity)
-        }
-    }
-
-    fn reckon(&mut self, quantity: &Node<Quantity>) -> Span<'t> {
-        let scene = self.scene;
-        let is_exact = quantity.facts.slots & self.grouped == 0;
-        match &**quantity {
-            Quantity::Constant(value) => Span::point(scene.terms.constant(value.clone())),
-            Quantity::Sum(a, b) => self.quantity(a).combine(self.quantity(b), |a, b| a + b),
-            Quantity::Difference(a, b) => self.quantity(a).combine(self.quantity(b).reversed(), |a, b| a - b),
-            Quantity::Max(a, b) => self.quantity(a).combine(self.quantity(b), Real::max),
-            Quantity::Min(a, b) => self.quantity(a).combine(self.quantity(b), Real::min),
-            Quantity::Scaled(factor, a) => {
-                let scaled = self.quantity(a).map(|end| end.within(scene.terms) * factor);
-                if factor.is_negative() { scaled.reversed() } else { scaled }
-            }
-            Quantity::If(test, then, otherwise) => {
-                let (yes, no, undecided) = self.decide(test);
-                let mut cases: SmallVec<[_; 2]> = SmallVec::new();
-                cases.extend(
-                    undecided
-                        .filter(|(when, _)| !when.is_false())
-                        .map(|(when, unknown)| (when, Span::point(scene.unknown(unknown)))),
-                );
-                cases.extend(
-                    [(yes, then), (no, otherwise)]
-                        .into_iter()
-                        .filter(|(when, _)| !when.is_false())
-                        .map(|(when, it)| (when, self.quantity(it))),
-                );
-                one_of(cases, is_exact)
-            }
-            &Quantity::Side(ref of, side, edge) => self.number_of(
-                of,
-                is_exact,
-                |it| scene.side(it, side, edge),
-                |group, selection| {
-                    let area = scene.area(group, selection, edge);
-                    if matches!(side, Side::Left | Side::Right) { area.x } else { area.y }
-                },
-            ),
-            &Quantity::Measure(ref of, measure) => self.number_of(
-                of,
-                is_exact,
-                |it| scene.measure(it, measure),
-                |group, selection| scene.measure_span(group, selection, measure),
-            ),
-            &Quantity::Contrast(ref of, outlook) => self.number_of(
-                of,
-                is_exact,
-                |it| scene.contrast(it, outlook),
-                |group, selection| {
-                    let filter = &scene.stage.program.filters[selection.filter];
-                    let is_shown_text = filter.kinds == Kinds::WORDS && filter.has(Mark::Shown) == Some(true);
-                    if is_shown_text { scene.contrast_span(group, selection, outlook) } else { Span::ALL }
-                },
-            ),
-            Quantity::Cropped(of) => self.number_of(
-                of,
-                is_exact,
-                |it| scene.cropped(it),
-                |group, selection| scene.cropped_span(group, selection),
-            ),
-            Quantity::Overlap(a, b) => {
-                let (first, second) = (self.place(a), self.place(b));
-                let depth = |a, b| match (a, b) {
-                    (Referent::Doubtful(unknown), _) | (_, Referent::Doubtful(unknown)) => {
-                        Span::point(scene.unknown(unknown))
-                    }
-                    (Referent::Box(a), Referent::Box(b)) => Span::point(scene.overlap(a, b)),
-                    _ => {
-                        as_group(a).zip(as_group(b)).map_or(Span::point(Real::ZERO), |(a, b)| scene.overlap_span(a, b))
-                    }
-                };
-                one_of(first.iter().flat_map(|a| second.iter().map(move |b| (a.0 & b.0, depth(a.1, b.1)))), is_exact)
-            }
-            Quantity::Span => Span::point(Real::whole(scene.span)),
-            &Quantity::Channel { ref of, paint, channel, gamma } => {
-                let of_box = |it| scene.terms.constant(channel_of(scene, it, paint, channel, gamma));
-                self.number_of(of, is_exact, of_box, |_, _| Span::new(Real::ZERO, Real::whole(1)))
-            }
-        }
-    }
-
-    /// A number of one box, which is zero for null.
-    fn number_of(
-        &mut self,
-        place: &Node<Place>,
-        is_exact: bool,
-        of_box: impl Fn(&'t Instance<'t>) -> Real<'t>,
-        of_group: impl Fn(Group<'t>, Selection) -> Span<'t>,
-    ) -> Span<'t> {
-        let scene = self.scene;
-        let number = |referent| match referent {
-            Referent::Null => Span::point(Real::ZERO),
-            Referent::Box(instance) => Span::point(of_box(instance)),
-            Referent::Among(group, selection) => of_group(group, selection),
-            Referent::Doubtful(unknown) => Span::point(scene.unknown(unknown)),
-        };
-        if let Place::Bound(slot) = **place {
-            return number(self.bound[slot.0]);
-        }
-        one_of(self.place(place).into_iter().map(|(when, referent)| (when, number(referent))), is_exact)
-    }
-}
-
-/// The number of whichever case holds.
-fn one_of<'t>(cases: impl IntoIterator<Item = (Cond<'t>, Span<'t>)>, is_exact: bool) -> Span<'t> {
-    let mut cases = cases.into_iter();
-    let Some((_, first)) = cases.next() else { return Span::point(Real::ZERO) };
-    cases.fold(first, |otherwise, (when, then)| match (then.low, otherwise.low) {
-        (Some(then), Some(otherwise)) if is_exact => Span::point(when.ite(then, otherwise)),
-        _ => then.union(otherwise),
-    })
-}
-
-/// The cases that occur, with neighbours of the same referent as one.
-fn merged<'t>(cases: impl IntoIterator<Item = (Cond<'t>, Referent<'t>)>) -> Cases<'t> {
-    let mut all = Cases::new();
-    for (when, referent) in cases.into_iter().filter(|(when, _)| !when.is_false()) {
-        match all.last_mut() {
-            Some((earlier, same)) if *same == referent => *earlier |= when,
-            _ => all.push((when, referent)),
-        }
-    }
-    all
 }
 
 fn as_group(referent: Referent) -> Option<(Group, Selection)> {
@@ -463,12 +266,4 @@ fn as_group(referent: Referent) -> Option<(Group, Selection)> {
         Referent::Among(group, selection) => Some((group, selection)),
         Referent::Null | Referent::Doubtful(_) => None,
     }
-}
-
-fn channel_of(scene: &Scene, instance: &Instance, paint: Paint, channel: usize, corrected: bool) -> Rational {
-    let style = &scene.node(instance).style;
-    let colour = if paint == Paint::Foreground { style.color } else { style.background_color };
-    let has_colour = scene.has_mark(instance.fragment(), Mark::Coloured(paint));
-    let byte = if has_colour { [colour.red, colour.green, colour.blue][channel] } else { 0 };
-    if corrected { gamma(f64::from(byte) / 255.0) } else { Rational::new(byte.into(), 255) }
 }
