@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use boxproof_layout::style::Url;
-use ureq::Agent;
+use encoding_rs::Encoding;
 use ureq::tls::{TlsConfig, TlsProvider};
+use ureq::{Agent, Body};
 
 use super::Credentials;
 
@@ -22,7 +23,28 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
 
 /// Where the redirects from `url` end, and the bytes there.
 pub fn download(url: &Url, credentials: &Credentials) -> io::Result<(Url, Vec<u8>)> {
-    let (mut url, deadline) = (url.clone(), Instant::now() + MOST_TIME);
+    let deadline = Instant::now() + MOST_TIME;
+    follow(url.clone(), credentials, deadline).map_err(|error| match Instant::now() < deadline {
+        true => error,
+        false => io::Error::other(format!("the download takes more than {} s", MOST_TIME.as_secs())),
+    })
+}
+
+/// The `charset` of a response overrules what a page or a sheet says of itself. So does a byte-order mark.
+fn content(body: Body) -> io::Result<Vec<u8>> {
+    let is_text = body
+        .mime_type()
+        .is_some_and(|kind| ["text/html", "text/css"].iter().any(|it| kind.trim().eq_ignore_ascii_case(it)));
+    let encoding = body.charset().and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
+    // The limit is on the bytes after decompression.
+    let bytes = super::read_all(body.into_reader(), 0)?;
+    Ok(match encoding.filter(|_| is_text) {
+        Some(encoding) => format!("\u{feff}{}", encoding.decode(&bytes).0).into_bytes(),
+        None => bytes,
+    })
+}
+
+fn follow(mut url: Url, credentials: &Credentials, deadline: Instant) -> io::Result<(Url, Vec<u8>)> {
     // Redirects are followed here, so that each step gets only the headers of its own origin.
     for _ in 0..=MOST_REDIRECTS {
         let request = AGENT.get(url.as_str());
@@ -31,10 +53,7 @@ pub fn download(url: &Url, credentials: &Credentials) -> io::Result<(Url, Vec<u8
         let left = deadline.saturating_duration_since(Instant::now());
         let response = request.config().timeout_global(Some(left)).build().call().map_err(io::Error::other)?;
         if !response.status().is_redirection() {
-            let mut bytes = Vec::new();
-            // The limit is on the bytes after decompression.
-            io::copy(&mut io::Read::take(response.into_body().into_reader(), super::MOST_BYTES), &mut bytes)?;
-            return Ok((url, bytes));
+            return Ok((url, content(response.into_body())?));
         }
         let target = response.headers().get("location").ok_or_else(|| io::Error::other("a redirect leads nowhere"))?;
         url = url.join(&String::from_utf8_lossy(target.as_bytes())).map_err(io::Error::other)?;

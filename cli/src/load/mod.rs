@@ -18,8 +18,8 @@ use boxproof_layout::Document;
 use boxproof_layout::style::{Environment, Loader, Url};
 use boxproof_text::Installed;
 
-/// One byte more than a document accepts, so that it refuses a larger file without our reading all of it.
-const MOST_BYTES: u64 = (64 << 20) + 1;
+/// The size of the largest file that is read.
+const MOST_MEBIBYTES: u64 = 64;
 
 /// The flags that say how pages are loaded.
 #[derive(Clone, Default, clap::Args)]
@@ -220,9 +220,17 @@ fn read_unwatched(path: &Path) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    let mut bytes = Vec::with_capacity(metadata.len().min(MOST_BYTES) as usize);
-    std::fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    read_all(std::fs::File::open(path)?, metadata.len())
+}
+
+/// All that a source has, unless that is too much. `expected` only saves allocations.
+fn read_all(source: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    let most = MOST_MEBIBYTES << 20;
+    let mut bytes = Vec::with_capacity(expected.min(most) as usize);
+    match source.take(most + 1).read_to_end(&mut bytes)? as u64 {
+        length if length > most => Err(io::Error::other(format!("it is larger than {MOST_MEBIBYTES} MiB"))),
+        _ => Ok(bytes),
+    }
 }
 
 /// The text of one of the user's files: UTF-8, or what its byte-order mark says.

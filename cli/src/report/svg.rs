@@ -97,7 +97,8 @@ fn marked(violation: &Violation, page: &str) -> String {
     let (window, rects) = (violation.at.width, || violation.boxes.iter().map(|culprit| culprit.rect));
     let start = rects().map(|[x, ..]| x - MARGIN).fold(window, f64::min).max(-window);
     let end = rects().map(|[x, _, width, _]| x + width + MARGIN).fold(0.0, f64::max).min(2.0 * window);
-    let (least, most) = (start.min(0.0), end.max(window));
+    let least = if start < -MARGIN { start } else { 0.0 };
+    let most = if end > window + MARGIN { end } else { window };
     let width = (most - least).min(WIDEST.max(end - start));
     let (left, top) = (((start + end - width) / 2.0).min(most - width).max(least), excerpt_top(violation));
     let outline = |[x, y, width, height]: [f64; 4]| format!("M{x:.1} {y:.1}h{width:.1}v{height:.1}H{x:.1}z");

@@ -108,3 +108,16 @@ fn watching_checks_again_after_an_edit() {
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(first.unwrap().contains("proved") && second.unwrap().contains("violated"));
 }
+
+#[test]
+fn a_file_past_the_limit_is_refused_and_not_cut_short() {
+    let rules = format!("rule early: true{}rule late: false", " ".repeat(64 << 20));
+    let run = Sandbox::new(&[("a.html", FINE), ("own.vl", &rules)]).run("check a.html --assert own.vl");
+    assert!(run.status == 2 && run.errors.contains("own.vl: it is larger than 64 MiB"), "{}", run.errors);
+}
+
+#[test]
+fn a_page_with_nothing_in_it_gets_a_warning() {
+    let site = Sandbox::new(&[("a.html", ""), ("b.html", FINE)]);
+    assert_eq!(site.run("check a.html b.html").errors, "warning: a.html: the page is empty\n");
+}

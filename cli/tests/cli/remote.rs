@@ -126,3 +126,15 @@ fn a_browser_sends_headers_only_to_the_origin_that_is_named() {
     assert_eq!(verdict(|_| "/private".to_owned()), "reflow violated");
     assert_eq!(verdict(|other| format!("{other}/private")), "reflow proved");
 }
+
+#[test]
+fn the_charset_of_a_response_counts() {
+    let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+    let address = server.server_addr();
+    std::thread::spawn(move || {
+        let page = b"<!doctype html><meta charset=utf-8><style>.th\\e9 { width: 700px }</style><p class=th\xe9>a";
+        let kind: tiny_http::Header = "Content-Type: text/html; charset=ISO-8859-1".parse().unwrap();
+        server.recv().unwrap().respond(tiny_http::Response::from_data(page).with_header(kind))
+    });
+    assert_eq!(Sandbox::new(&[]).run(&format!("check http://{address}/")).status, 1);
+}

@@ -32,6 +32,8 @@ pub(super) fn configure(command: &mut Command, folder: &Path, settings: &Setting
             );
         }
     }
+    // Chromium takes `system-ui` to be whatever fontconfig gives for a family that it does not have.
+    let _ = writeln!(xml, r#"<match><edit name="family" mode="append_last"><string>{SANS}</string></edit></match>"#);
     xml += &match &settings.fonts {
         Some(fonts) => {
             let (fonts, cache) = (escaped(&std::path::absolute(fonts)?), escaped(&folder.join("font-cache")));

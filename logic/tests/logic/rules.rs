@@ -218,6 +218,7 @@ fn what_nobody_would_notice_raises_no_alarm() {
     for (rule, harmless, harmful) in [
         ("clipped-text", cut(47), cut(45)),
         ("contrast", faint("disabled"), faint("")),
+        ("contrast", "<p style='color: #ccc'>| ★".to_owned(), "<p style='color: #ccc'>| 5".to_owned()),
         ("obscured-control", covered("auto"), covered("visible")),
         ("element-protrusion", sticking_out(""), sticking_out("background: pink")),
         ("element-collision", beside(""), beside("background: pink")),

@@ -65,6 +65,10 @@ impl<'a> Visitor<'a> {
             let describe = |violation: &_| Detail { identity: identity(&document.dom, violation), ..Detail::default() };
             let mut checked = Checked::new(page.to_string(), variant.clone(), report, describe);
             checked.warnings = document.warnings();
+            // The parser supplies `html`, `head` and `body`.
+            if document.dom.elements().len() <= 3 && document.dom.text_content(document.dom.root()).trim().is_empty() {
+                checked.warnings.push("the page is empty".to_owned());
+            }
             self.accept(&document, &mut checked);
             checked.merge_parts(&self.parts);
             checked.merge_alike();
