@@ -83,6 +83,8 @@ pub enum Mark {
     Displaced,
     /// It is text with a letter or a digit.
     Worded,
+    /// It is in a box with layout containment, so that nothing scrolls to reach it.
+    Contained,
     /// Its font weight is 700 or more.
     Bold,
     /// Its direction is right to left.
@@ -231,7 +233,7 @@ pub enum Quantity {
     Cropped(Node<Place>),
     /// How deep two border boxes reach into each other.
     Overlap(Node<Place>, Node<Place>),
-    /// For how many whole widths the media queries come out as they do here.
+    /// For how many whole widths the styles stay as they are here.
     Span,
     /// Red, green or blue, from 0 to 1.
     Channel {

@@ -311,6 +311,7 @@ const PRIMITIVES: &[Primitive] = &[
     Primitive("has-element", 1..=1, |it| it.marked(Mark::Styled)),
     Primitive("shown", 1..=1, |it| it.marked(Mark::Shown)),
     Primitive("fixed", 1..=1, |it| it.marked(Mark::Fixed)),
+    Primitive("contained", 1..=1, |it| it.marked(Mark::Contained)),
     Primitive("displaced", 1..=1, |it| it.marked(Mark::Displaced)),
     Primitive("right-to-left", 1..=1, |it| it.marked(Mark::RightToLeft)),
     Primitive("scrolls-sideways", 1..=1, |it| it.marked(Mark::ScrollsSideways)),

@@ -1,13 +1,13 @@
 //! Cuts the windows to check into cells with fixed styles, and builds one box tree for each set of styles.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use boxproof_layout::style::Variation;
 use boxproof_layout::{MediaCell, interval};
-use boxproof_solver::{Interval, Intervals, Rational};
+use boxproof_solver::{Intervals, Rational};
 use rustc_hash::FxHashMap;
 
-use super::Options;
+use super::{Options, span};
 use crate::scene::{Stage, Subject};
 
 /// A box of window sizes in which the media queries have the same values at each of some font sizes.
@@ -17,7 +17,7 @@ pub struct Cell {
     pub font_sizes: Vec<u32>,
     pub stage: StageId,
     pub spacing: Spacing,
-    /// For how many whole widths the media queries come out as they do in it, even beyond the widths to check.
+    /// For how many whole widths the styles stay as they are in it, even beyond the widths to check.
     pub span: i32,
 }
 
@@ -30,9 +30,6 @@ pub enum Spacing {
     Any,
 }
 
-/// How far past the widths to check a span is followed. A longer one counts as this long.
-const LONGEST_SPAN: i64 = 100;
-
 /// A box tree's place in a [`Plan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StageId(usize);
@@ -43,54 +40,53 @@ pub struct Plan<'p> {
     subject: &'p Subject<'p>,
 }
 
-fn whole_widths(widths: Intervals) -> i32 {
-    let within = |run: Interval| {
-        let first = run.start.value().map_or(0, |start| start.to_f64() as i64);
-        (first..=first + LONGEST_SPAN).filter(|&width| run.contains(&width.into())).count() as i64
-    };
-    widths.iter().map(within).sum::<i64>().min(LONGEST_SPAN) as i32
-}
-
 impl<'p> Plan<'p> {
     pub fn new(subject: &'p Subject<'p>, options: &Options) -> Plan<'p> {
-        let Subject { program, document, .. } = subject;
-        let (width, height) = (interval(&options.width), interval(&options.height));
-        let reach = LONGEST_SPAN as f64;
-        let around = interval(&((options.width.start() - reach).max(1.0)..=options.width.end() + reach));
         let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), subject };
-        let (mut stages, mut cells) = (FxHashMap::default(), FxHashMap::default());
+        plan.add(Spacing::Own, None, options);
         let any = Variation::text_spacing();
-        for (spacing, variation) in
-            [(Spacing::Own, None), (Spacing::Greatest, Some(any.at(*any.range.end()))), (Spacing::Any, Some(any))]
-        {
-            let is_spaced = variation.is_some();
-            let variations: Arc<[_]> = options.variations.iter().cloned().chain(variation).collect();
-            let domains =
-                || program.rules.iter().map(|rule| rule.domain).filter(|domain| domain.is_spaced == is_spaced);
-            for font_size in options.font_size.clone().filter(|&size| domains().any(|it| it.has_font_size(size))) {
-                let cut = |width: &Interval| {
-                    let whole = MediaCell::new(width.clone(), height.clone(), font_size);
-                    MediaCell { variations: variations.clone(), ..whole }.cut(document, &options.scrollbars)
+        plan.add(Spacing::Greatest, Some(any.at(*any.range.end())), options);
+        plan.add(Spacing::Any, Some(any), options);
+        plan
+    }
+
+    /// Adds the cells of one spacing, at each font size that some rule wants it for.
+    fn add(&mut self, spacing: Spacing, variation: Option<Variation>, options: &Options) {
+        let Subject { program, document, .. } = self.subject;
+        let domains =
+            program.rules.iter().map(|rule| rule.domain).filter(|it| it.is_spaced == (spacing != Spacing::Own));
+        let reach = if program.reads_span { span::LONGEST as f64 } else { 0.0 };
+        let around = (options.width.start() - reach).max(options.width.start().min(1.0))..=options.width.end() + reach;
+        let whole = MediaCell {
+            variations: options.variations.iter().cloned().chain(variation).collect(),
+            ..MediaCell::new(interval(&around), interval(&options.height), 0)
+        };
+        let (mut stages, mut places, mut spans) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+        let range = interval(&options.width);
+        for font_size in options.font_size.clone().filter(|&size| domains.clone().any(|it| it.has_font_size(size))) {
+            let all = MediaCell { font_size, ..whole.clone() }.cut(document, &options.scrollbars);
+            let span_of = |cell| if program.reads_span { span::span(document, cell, &all) } else { 0 };
+            // Most pages are cut in the same places at every font size.
+            let cuts: Vec<_> = all.iter().map(|cell| (cell.width.clone(), cell.truths.clone())).collect();
+            let spans: &Vec<_> = spans.entry(cuts).or_insert_with(|| all.iter().map(span_of).collect());
+            for (cell, &span) in all.iter().zip(spans) {
+                let Some(width) = Intervals::from(cell.width.clone()).intersection(&range.clone().into()).iter().next()
+                else {
+                    continue;
                 };
-                let unabridged = if program.reads_span { cut(&around) } else { Vec::new() };
-                for media in cut(&width) {
-                    let same = unabridged.iter().filter(|other| other.truths == media.truths);
-                    let span = whole_widths(same.map(|other| other.width.clone()).collect());
-                    let stage = *stages.entry((media.truths.clone(), is_spaced)).or_insert_with(|| {
-                        plan.stages.push((media.clone(), OnceLock::new()));
-                        StageId(plan.stages.len() - 1)
+                let media = MediaCell { width, ..cell.clone() };
+                let stage = *stages.entry(media.truths.clone()).or_insert_with(|| {
+                    self.stages.push((media.clone(), OnceLock::new()));
+                    StageId(self.stages.len() - 1)
+                });
+                let index =
+                    *places.entry((media.width.clone(), media.height.clone(), stage, span)).or_insert_with(|| {
+                        self.cells.push(Cell { media, font_sizes: Vec::new(), stage, spacing, span });
+                        self.cells.len() - 1
                     });
-                    let index = *cells
-                        .entry((media.width.clone(), media.height.clone(), stage, spacing, span))
-                        .or_insert_with(|| {
-                            plan.cells.push(Cell { media, font_sizes: Vec::new(), stage, spacing, span });
-                            plan.cells.len() - 1
-                        });
-                    plan.cells[index].font_sizes.push(font_size);
-                }
+                self.cells[index].font_sizes.push(font_size);
             }
         }
-        plan
     }
 
     /// The cells that hold a width at a font size.

@@ -8,6 +8,7 @@ mod findings;
 mod options;
 mod project;
 mod replay;
+mod span;
 mod sweep;
 mod vacuity;
 mod wider;

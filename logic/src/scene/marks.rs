@@ -52,6 +52,9 @@ fn downwards(dom: &Dom) -> Vec<(NodeId, Option<NodeId>)> {
 struct Surroundings {
     fixed: bool,
     contains_fixed: bool,
+    /// A box above it has layout containment; and it has that itself.
+    contained: bool,
+    contains_layout: bool,
     displaced: bool,
     resized: bool,
     text_shows_background: bool,
@@ -107,6 +110,7 @@ impl<'p> Marks<'p> {
                 Mark::Fixed => around.fixed,
                 Mark::Displaced => around.displaced,
                 Mark::Worded => node.text().is_some_and(|text| text.chars().any(char::is_alphanumeric)),
+                Mark::Contained => around.contained || (around.contains_layout && !kind.meets(Kinds::BLOCK)),
                 Mark::Bold => style.font_weight >= 700.0,
                 Mark::RightToLeft if id == BoxId::WINDOW => tree.direction == Direction::Rtl,
                 Mark::RightToLeft => style.direction == Direction::Rtl,
@@ -182,7 +186,9 @@ fn surround(tree: &BoxTree, id: BoxId, known: &mut [Option<Surroundings>]) -> Su
     }
     let (node, style) = (&tree[id], &tree[id].style);
     let mut around = node.parent.map(|parent| surround(tree, parent, known)).unwrap_or_default();
+    around.contained |= std::mem::take(&mut around.contains_layout);
     if has_style_of_its_own(node) {
+        around.contains_layout = style.containment().layout && can_contain(node);
         let is_root = node.parent.is_none_or(|parent| parent == BoxId::WINDOW);
         let transformed = style.transforms().next().is_some();
         around.fixed |= style.position == Position::Fixed && !around.contains_fixed;
@@ -196,6 +202,13 @@ fn surround(tree: &BoxTree, id: BoxId, known: &mut [Option<Surroundings>]) -> Su
         around.filtered |= style.has_filter || style.blends || style.has_backdrop_filter;
     }
     *known[id.index()].insert(around)
+}
+
+/// CSS Containment 2, section 3.2.
+fn can_contain(node: &BoxNode) -> bool {
+    use Display::*;
+    !node.is_inline_box()
+        && !matches!(node.style.display, TableRow | TableRowGroup | TableHeaderGroup | TableFooterGroup)
 }
 
 fn has_own_clip(node: &BoxNode) -> bool {

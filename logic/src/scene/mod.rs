@@ -68,7 +68,7 @@ pub struct Scene<'r, 't> {
     pub met_doubt: Cell<bool>,
     /// Whether anything asked so far was about the window with its scrollbar.
     pub read_whole_width: Cell<bool>,
-    /// For how many whole widths the media queries come out as they do here.
+    /// For how many whole widths the styles stay as they are here.
     pub span: i32,
     pub backdrops: Backdrops<'t>,
     /// By box, and then by kind.

@@ -99,6 +99,17 @@ fn the_causes_are_the_lengths_that_the_amount_is_made_of() {
 }
 
 #[test]
+fn a_clash_that_changes_no_style_is_no_small_range() {
+    let page = |wide| {
+        format!(
+            "<style>@media (max-width: 700px) {{ p {{ width: 1px }} }} @media (min-width: 700px) {{ p {{ {wide} }} }}</style><p>"
+        )
+    };
+    assert_eq!(result(&page("width: 2px"), "small-range").verdict, Verdict::Proved);
+    assert_eq!(described(&result(&page("height: 2px"), "small-range")), ["html [700, 700]"]);
+}
+
+#[test]
 fn each_of_very_many_selectors_finds_its_own_element() {
     let body: String = (0..150).map(|index| format!("<p id=p{index}>x</p>")).collect();
     let rules: Vec<_> = (0..150).map(|index| rule(&format!("forall b: b in $(#p{index}) => b.width < 0"))).collect();

@@ -44,6 +44,8 @@ fn only_what_makes_the_window_scroll_counts() {
         (format!("<div style='{wide}; position: absolute; top: -10px'></div>"), Verdict::Proved),
         (format!("<body style='overflow-x: hidden'><div style='{wide}'></div>"), Verdict::Proved),
         (format!("<div style='contain: paint'><div style='{wide}'></div></div>"), Verdict::Proved),
+        (format!("<div style='contain: layout'><div style='{wide}'></div></div>"), Verdict::Proved),
+        (format!("<div style='contain: layout; {wide}'></div>"), Verdict::Violated),
         ("<div style='width: 500px'></div>".to_owned(), Verdict::Proved),
     ] {
         assert_verdict(&body, "no-horizontal-scroll", verdict);

@@ -1,0 +1,41 @@
+//! For how many whole widths a page keeps the styles that it has in a cell.
+
+use boxproof_layout::style::{Pseudo, Styles};
+use boxproof_layout::{Document, MediaCell};
+use boxproof_solver::{Interval, Intervals};
+
+/// How far past the widths to check a span is followed. A longer one counts as this long.
+pub const LONGEST: i64 = 100;
+
+/// The span of `cell`, among `all` the cells of a range that is [`LONGEST`] wider on both sides.
+pub fn span(document: &Document, cell: &MediaCell, all: &[MediaCell]) -> i32 {
+    let widths = |is_alike: &dyn Fn(&MediaCell) -> bool| {
+        whole_widths(all.iter().filter(|other| is_alike(other)).map(|other| other.width.clone()).collect())
+    };
+    let own = widths(&|other| other.truths == cell.truths);
+    if own == 0 || own == LONGEST {
+        return own as i32;
+    }
+    // Where two queries clash, one often overrides all that the other says.
+    let styles = document.cascade(&cell.truths.values);
+    let touches = |other: &MediaCell| other.width.start <= cell.width.end && cell.width.start <= other.width.end;
+    let is_alike = |other: &MediaCell| are_same(document, &styles, &document.cascade(&other.truths.values));
+    widths(&|other| other.truths == cell.truths || (touches(other) && is_alike(other))) as i32
+}
+
+fn whole_widths(widths: Intervals) -> i64 {
+    let within = |run: Interval| {
+        let first = run.start.value().map_or(0, |start| start.to_f64() as i64);
+        (first..=first + LONGEST).filter(|&width| run.contains(&width.into())).count() as i64
+    };
+    widths.iter().map(within).sum::<i64>().min(LONGEST)
+}
+
+fn are_same(document: &Document, a: &Styles, b: &Styles) -> bool {
+    const BOXES: [Pseudo; 5] = [Pseudo::Before, Pseudo::After, Pseudo::Marker, Pseudo::FirstLine, Pseudo::FirstLetter];
+    document.dom.elements().iter().all(|&node| {
+        let mut pairs =
+            BOXES.iter().map(|&it| (a.pseudo(node, it), b.pseudo(node, it))).chain([(a.get(node), b.get(node))]);
+        pairs.all(|(a, b)| a.map(std::sync::Arc::as_ptr) == b.map(std::sync::Arc::as_ptr) || a == b)
+    })
+}
