@@ -1,6 +1,6 @@
 //! What every layout algorithm needs at hand: the tree, the window, memory, caches, and a way to express doubt.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,25 +11,33 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use crate::flow::FlowBlock;
-use crate::fonts::{FontKey, SizedFont};
+use crate::fonts::SizedFont;
 use crate::fragment::{Alternative, Child, Frame, NO_SIDES};
 use crate::independent::{Content, Input, Laid};
 use crate::intrinsic::Extent;
 use crate::lengths::{Lengths, Window};
 use crate::rendering::Arena;
-use crate::sizing::ContainingBlock;
+use crate::sizing::{BoxModel, ContainingBlock};
 use crate::table::{CollapsedBorders, TableMeasures};
 use crate::tree::{BoxId, BoxTree};
 
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
+/// What one style comes to in a rendering, for all the boxes that share it.
+#[derive(Clone, Default)]
+pub(crate) struct Resolved<'t> {
+    pub font: OnceCell<&'t SizedFont<'t>>,
+    /// `None` if it has a percentage.
+    pub model: OnceCell<Option<&'t BoxModel<'t>>>,
+}
+
 pub(crate) struct Context<'t> {
     pub tree: &'t BoxTree,
     pub lengths: Lengths<'t>,
     pub bump: &'t Bump,
-    pub fonts: Cache<FontKey, &'t SizedFont<'t>>,
+    by_style: Vec<Resolved<'t>>,
     /// Terms are hash-consed, so equal inputs are found however they were computed.
-    pub layouts: Cache<(BoxId, Input<'t>), Laid<'t>>,
+    pub layouts: Cache<(BoxId, Input<'t>), &'t Laid<'t>>,
     /// The content of flow roots, by their widths and what percentages in and on them refer to.
     pub flows: Cache<(BoxId, [Real<'t>; 2], ContainingBlock<'t>), Content<'t>>,
     /// The blocks that a look for adjoining margins has sized, until they are laid out.
@@ -50,6 +58,10 @@ impl<'t> Deref for Context<'t> {
     }
 }
 
+fn roomy<K, V>(entries: usize) -> Cache<K, V> {
+    RefCell::new(FxHashMap::with_capacity_and_hasher(entries, Default::default()))
+}
+
 /// The cached value for a key, computed with the cache free for other keys.
 pub(crate) fn cached<K: std::hash::Hash + Eq, V: Clone>(cache: &Cache<K, V>, key: K, compute: impl FnOnce() -> V) -> V {
     if let Some(known) = cache.borrow().get(&key) {
@@ -66,11 +78,11 @@ impl<'t> Context<'t> {
             tree,
             lengths: Lengths::new(&arena.terms, window),
             bump: &arena.bump,
-            fonts: Cache::default(),
-            layouts: Cache::default(),
+            by_style: vec![Resolved::default(); tree.style_count],
+            layouts: roomy(tree.box_count() / 4),
             flows: Cache::default(),
             blocks_ahead: Cache::default(),
-            extents: Cache::default(),
+            extents: roomy(tree.box_count() / 4),
             tables: Cache::default(),
             table_borders: Cache::default(),
             float_registers: Default::default(),
@@ -80,6 +92,10 @@ impl<'t> Context<'t> {
 
     pub fn style(&self, id: BoxId) -> &'t ComputedStyle {
         &self.tree[id].style
+    }
+
+    pub fn resolved(&self, id: BoxId) -> &Resolved<'t> {
+        &self.by_style[self.tree[id].style_index as usize]
     }
 
     pub fn in_quirks_mode(&self) -> bool {

@@ -4,11 +4,9 @@ use boxproof_solver::{Rational, Real};
 use boxproof_style::{ComputedStyle, LineHeight};
 use boxproof_text::{Font, Metrics};
 
-use crate::context::{Context, cached};
-use crate::lengths::ratio;
-
-/// The address of a style. Styles are shared, and live as long as the tree.
-pub(crate) type FontKey = *const ComputedStyle;
+use crate::context::Context;
+use crate::lengths::{fine_units, ratio};
+use crate::tree::BoxId;
 
 /// How far something reaches above and below a baseline.
 ///
@@ -52,14 +50,31 @@ pub(crate) struct SizedFont<'t> {
     pub letter_spacing: Real<'t>,
     pub word_spacing: Real<'t>,
     pub metrics: Metrics,
+    /// Set if its text is as wide in every window, as nearly all is.
+    pub fixed: Option<FixedFont>,
+}
+
+/// A font whose measures are plain numbers, which count in 1/4096 px.
+#[derive(Clone, Copy)]
+pub(crate) struct FixedFont {
+    px: f64,
+    pub letter_spacing: i64,
+    pub word_spacing: i64,
+}
+
+impl FixedFont {
+    pub fn em(self, count: f64) -> i64 {
+        fine_units(self.px * count)
+    }
 }
 
 /// Chromium sets no text larger than this.
 const LARGEST_FONT: f32 = 10_000.0;
 
 impl<'t> Context<'t> {
-    pub fn font(&self, style: &'t ComputedStyle, font: &Font) -> &'t SizedFont<'t> {
-        cached(&self.fonts, std::ptr::from_ref(style), || self.alloc(self.size_font(style, font)))
+    /// The `font` of a box at the box's font size.
+    pub fn font(&self, id: BoxId, font: &Font) -> &'t SizedFont<'t> {
+        self.resolved(id).font.get_or_init(|| self.alloc(self.size_font(self.style(id), font)))
     }
 
     fn size_font(&self, style: &ComputedStyle, font: &Font) -> SizedFont<'t> {
@@ -77,8 +92,12 @@ impl<'t> Context<'t> {
             snaps: !style.text_varies(),
             letter_spacing: spacing(&style.letter_spacing),
             word_spacing: spacing(&style.word_spacing),
-            metrics: *font.metrics(),
-        };
+            metrics: *font.metrics(), fixed: None };
+        if let (Some(px), Some(letter), Some(word)) = (sized.glyph_size, self.fixed(&style.letter_spacing), self.fixed(&style.word_spacing))
+            && sized.snaps && sized.scale.is_none() && !font.depends_on_size() && letter.abs().max(word.abs()) < 1e3
+        {
+            sized.fixed = Some(FixedFont { px, letter_spacing: fine_units(letter.into()), word_spacing: fine_units(word.into()) });
+        }
         let gap;
         (sized.content, gap) = self.vertical_metrics(&sized, font.metrics());
         sized.x_height = self.em(&sized, font.metrics().x_height.into());

@@ -141,8 +141,25 @@ impl<'t> Context<'t> {
     }
 
     /// Lays out a box that nothing outside reaches into.
-    pub fn layout(&self, id: BoxId, input: Input<'t>) -> Laid<'t> {
-        cached(&self.layouts, (id, input), || {
+    pub fn layout(&self, id: BoxId, mut input: Input<'t>) -> Laid<'t> {
+        let node = &self.tree[id];
+        let is_indifferent = node.is_item() && !node.minds_definite_height && !self.in_quirks_mode();
+        if is_indifferent && !node.has_relative_height() {
+            input.containing.height = None;
+        }
+        // A container lays an item out once to measure it and again to stretch it, mostly to the height that it had.
+        if let Height::Imposed { height, definite } = &mut input.height && is_indifferent {
+            *definite = false;
+            let (height, layouts) = (*height, self.layouts.borrow());
+            let mut measured = [Height::Content, Height::Styled].into_iter().filter_map(|height| layouts.get(&(id, Input { height, ..input })));
+            if let Some(laid) = measured.find(|laid| laid.height == height && laid.fragment.doubt.is_none()) {
+                return **laid;
+            }
+        }
+        *cached(&self.layouts, (id, input), || self.alloc(self.layout_afresh(id, input)))
+    }
+
+    fn layout_afresh(&self, id: BoxId, input: Input<'t>) -> Laid<'t> {
             let container = self.container(id, input);
             let content = match &self.tree[id].contents {
                 Contents::Table(table) => return self.layout_table(&container, table),
@@ -155,7 +172,7 @@ impl<'t> Context<'t> {
                 Contents::Flex(children) => self.layout_flex(&container, children),
                 Contents::Grid(children) => self.layout_grid(&container, children),
                 _ if self.tree[id].is_multi_column() => self.layout_columns(&container),
-                // Containers lay an item out once to measure it and again to stretch it, which seldom changes its content.
+                // Stretching an item seldom changes its content.
                 _ if self.tree[id].is_item() => {
                     let key = (id, [container.width, input.containing.width], container.inner);
                     cached(&self.flows, key, || self.layout_flow_root(&container))
@@ -165,7 +182,6 @@ impl<'t> Context<'t> {
             let height = container.height(self.contained_height(id).unwrap_or(content.height));
             let content = self.align_content(&container, height, content);
             self.finish(&container, height, content)
-        })
     }
 
     /// The height that stands in for the content's under size containment.

@@ -67,13 +67,17 @@ impl<'t> Context<'t> {
         room: Room<'t>,
         known: KnownHeight<'t>,
     ) -> Extent<'t> {
+        let node = &self.tree[id];
+        if !node.needs_height_basis && !node.is_replaced() && !node.width_follows_height() && !self.in_quirks_mode() {
+            return self.content_widths_in(id, room, None).plus(model.frame.horizontal());
+        }
         let height = known.imposed.or_else(|| self.heights(id, model, known.basis).definite());
         if let Some((ratio, height)) = self.aspect_ratio(id, &model.frame).zip(height) {
             return Extent::fixed(ratio.width(height));
         }
         let inner_height = self.percentage_basis(id, height, &model.frame, known.basis);
         let content = self.content_widths_in(id, room, inner_height).plus(model.frame.horizontal());
-        let Some(ratio) = self.aspect_ratio(id, &model.frame).filter(|_| self.tree[id].is_replaced()) else {
+        let Some(ratio) = self.aspect_ratio(id, &model.frame).filter(|_| node.is_replaced()) else {
             return content;
         };
         let limits = self.heights(id, model, known.basis);
@@ -112,7 +116,7 @@ impl<'t> Context<'t> {
                 Contents::Table(table) => self.table_widths(
                     id,
                     table,
-                    self.frame(id, Real::ZERO).horizontal(),
+                    self.box_model(id, Real::ZERO).frame.horizontal(),
                     crate::table::Purpose::Contribution,
                 ),
                 Contents::Replaced(replaced) => Extent::fixed(self.natural_width(id, replaced)),

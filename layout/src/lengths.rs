@@ -3,10 +3,11 @@
 //! A length that is the same in every window is snapped to 1/64 px. One that depends on the window or on a
 //! percentage never is, *even when the window is fixed*, so that one rendering is exactly a point of the symbolic one.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use boxproof_solver::{Rational, Real, Terms};
-use boxproof_style::{Expr, Length, Viewport};
+use boxproof_style::{Expr, Length, Linear, Viewport};
+use rustc_hash::FxHashMap;
 
 use crate::trace::Tracers;
 
@@ -43,6 +44,8 @@ pub struct Lengths<'t> {
     pub window: Window<'t>,
     used_font_size: Cell<bool>,
     used_whole_width: Cell<bool>,
+/// So many hundredths of a term, by the bits of their count.
+percentages: RefCell<FxHashMap<(Real<'t>, u32), Real<'t>>>,
     /// What container units refer to.
     pub(crate) containers: crate::containers::ContainerSizes<'t>,
     pub(crate) used_containers: Cell<bool>,
@@ -55,7 +58,7 @@ impl<'t> Lengths<'t> {
             terms,
             window,
             used_font_size: Cell::new(false),
-            used_whole_width: Cell::new(false),
+            used_whole_width: Cell::new(false), percentages: RefCell::default(),
             containers: Default::default(),
             used_containers: Cell::new(false),
             tracers: None,
@@ -79,7 +82,7 @@ impl<'t> Lengths<'t> {
 
     /// `px` to the nearest 1/4096, for the advances of glyphs.
     pub(crate) fn fine(&self, px: f64) -> Real<'t> {
-        Real::fine((px.clamp(-LARGEST, LARGEST) * 4096.0).round() as i64).within(self.terms)
+        Real::fine(fine_units(px)).within(self.terms)
     }
 
     /// The value of a length that does not depend on the window or on a percentage, before any rounding.
@@ -87,6 +90,10 @@ impl<'t> Lengths<'t> {
         match length {
             Length::Px(px) => Some(*px),
             Length::Percent(_) => None,
+            Length::Expr(expr) if let Expr::Linear(leaf @ Linear { vw: 0.0, vh: 0.0, percent: None, .. }) = &**expr => {
+                self.used_font_size.set(self.used_font_size.get() || leaf.font != 0.0);
+                Some(leaf.px + leaf.font * self.window.font_size as f32)
+            }
             Length::Expr(_) if length.has_percent() || length.depends_on_viewport() => None,
             Length::Expr(_) => {
                 self.used_font_size.set(self.used_font_size.get() || length.depends_on_font_size());
@@ -110,7 +117,8 @@ impl<'t> Lengths<'t> {
         let hundredths = |of: Real<'t>, count: f32| match count {
             0.0 => Real::ZERO,
             100.0 => of,
-            _ => of.within(self.terms) * Rational::approximate(f64::from(count) / 100.0),
+            _ => *self.percentages.borrow_mut().entry((of, count.to_bits())).or_insert_with(|| {
+ of.within(self.terms) * Rational::approximate(f64::from(count) / 100.0) }),
         };
         match length {
             Length::Px(px) => snapped(*px),
@@ -176,6 +184,12 @@ impl<'t> Lengths<'t> {
         self.terms.explore(|path| path.floor(nominal)).merge(|floor| self.terms.constant(floor.clone()))
             + (value - nominal)
     }
+}
+
+/// `px` as the nearest whole number of 4096ths.
+pub(crate) fn fine_units(px: f64) -> i64 {
+    // `round` is a call into the C library on most targets.
+    (px.clamp(-LARGEST, LARGEST) * 4096.0 + 0.5f64.copysign(px)) as i64
 }
 
 /// A factor that CSS gives as a decimal, as the simple fraction that it stands for.

@@ -35,7 +35,7 @@ impl<'t> Context<'t> {
                 let default = if self.has_only_a_ratio(id) { 0.0 } else { DEFAULT_WIDTH };
                 return self.px(size.width.or(from_height).unwrap_or(default).into());
             }
-            Replaced::Control(control, font) => (control, self.font(self.style(id), font)),
+            Replaced::Control(control, font) => (control, self.font(id, font)),
         };
         let is_trusted = trusts_average_width(self.style(id), &font.metrics);
         let rounded = |em: f32| self.floor(self.em(font, em.into()) + Real::sixty_fourths(32));
@@ -82,7 +82,7 @@ impl<'t> Context<'t> {
         }
         let (control, font) = match replaced {
             Replaced::Image(size, _) => return self.px(size.height.unwrap_or(DEFAULT_HEIGHT).into()),
-            Replaced::Control(control, font) => (control, self.font(self.style(id), font)),
+            Replaced::Control(control, font) => (control, self.font(id, font)),
         };
         let times = |height: Real<'t>, rows: u32| height * Rational::from(i64::from(rows));
         match *control {
@@ -124,7 +124,7 @@ impl<'t> Context<'t> {
         frame: &Frame<'t>,
     ) -> Option<Real<'t>> {
         let Replaced::Control(control, font) = replaced else { return None };
-        let font = self.font(self.style(id), font);
+        let font = self.font(id, font);
         let centred = |line: Reach<'t>| {
             frame.content_origin().y + (height - frame.vertical() - line.height()).half() + line.above
         };

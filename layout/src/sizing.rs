@@ -4,7 +4,7 @@
 
 use boxproof_solver::{Rational, Real};
 use boxproof_style::{
-    Align, BorderCollapse, BoxSizing, ComputedStyle, Direction, Display, ScrollbarGutter, Sides, Size,
+    Align, BorderCollapse, BoxSizing, ComputedStyle, Direction, Display, Length, ScrollbarGutter, Sides, Size,
 };
 
 use crate::context::Context;
@@ -115,22 +115,25 @@ fn outer<'t>(style: &ComputedStyle, size: Real<'t>, frame: Real<'t>) -> Real<'t>
 
 impl<'t> Context<'t> {
     pub fn box_model(&self, id: BoxId, basis: Real<'t>) -> BoxModel<'t> {
-        let style = self.style(id);
-        let margin = match style.display {
-            Display::TableCell => NO_SIDES,
-            _ => style.margin.map(|margin| margin.as_ref().map_or(Real::ZERO, |margin| self.resolve(margin, basis))),
-        };
-        BoxModel { margin, frame: self.frame(id, basis) }
-    }
-
-    pub fn frame(&self, id: BoxId, basis: Real<'t>) -> Frame<'t> {
         let (node, style) = (&self.tree[id], self.style(id));
-        let mut frame = Frame {
-            border: style.border_width.map(|width| self.border(width)),
-            padding: style.padding.map(|padding| self.resolve(padding, basis).non_negative()),
+        let declared = || BoxModel {
+            margin: match style.display {
+                Display::TableCell => NO_SIDES,
+                _ => style.margin.map(|margin| margin.as_ref().map_or(Real::ZERO, |margin| self.resolve(margin, basis))),
+            },
+            frame: Frame {
+                border: style.border_width.map(|width| self.border(width)),
+                padding: style.padding.map(|padding| self.resolve(padding, basis).non_negative()),
+            },
         };
+        let shared = self.resolved(id).model.get_or_init(|| {
+            let mut lengths = style.margin.each().into_iter().flatten().chain(style.padding.each());
+            (!lengths.any(Length::has_percent)).then(|| self.alloc(declared()))
+        });
+        let mut model = shared.map_or_else(declared, |model| *model);
+        let frame = &mut model.frame;
         if style.border_collapse == BorderCollapse::Collapse {
-            self.collapse_borders(id, &mut frame);
+            self.collapse_borders(id, frame);
         }
         if style.display == Display::TableCell && self.has_mirrored_borders(id) {
             std::mem::swap(&mut frame.border.left, &mut frame.border.right);
@@ -138,12 +141,11 @@ impl<'t> Context<'t> {
         if style.scrollbar_gutter != ScrollbarGutter::Auto && node.is_scroll_container() {
             let both = style.scrollbar_gutter == ScrollbarGutter::StableBothEdges;
             frame.padding.left += if both || style.direction == Direction::Rtl { GUTTER } else { Real::ZERO };
-            frame.padding.right += if both || style.direction == Direction::Ltr { GUTTER } else { Real::ZERO };
-        }
-        frame
-    }
+            frame.padding.right += if both || style.direction == Direction::Ltr { GUTTER } else { Real::ZERO };}
+model
+}
 
-    pub fn aspect_ratio(&self, id: BoxId, frame: &Frame<'t>) -> Option<AspectRatio<'t>> {
+pub fn aspect_ratio(&self, id: BoxId, frame: &Frame<'t>) -> Option<AspectRatio<'t>> {
         let style = self.style(id);
         let natural = match &self.tree[id].contents {
             Contents::Replaced(Replaced::Image(size, _)) => size.ratio.filter(|_| style.aspect_ratio.auto),
@@ -325,7 +327,7 @@ impl<'t> Context<'t> {
     /// How far `position: relative` moves a box (CSS 2.1, section 9.4.3).
     pub fn relative_offset(&self, id: BoxId, containing: ContainingBlock<'t>) -> Offset<'t> {
         let (node, style) = (&self.tree[id], self.style(id));
-        let inherited = node.splits.iter().map(|&inline| self.relative_offset(inline, containing));
+let inherited = node.splits.iter().map(|&inline| self.relative_offset(inline, containing));
         if style.position != boxproof_style::Position::Relative {
             return inherited.fold(Offset::default(), |sum, offset| sum + offset);
         }

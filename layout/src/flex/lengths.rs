@@ -40,20 +40,19 @@ pub(super) fn hypothetical_length<'t>(items: &[FlexItem<'t>], gap: Real<'t>) -> 
 }
 
 impl<'t> Context<'t> {
-    /// The main size of each item of a line that has `room`.
+    /// The main size of each item of a line that has `room`. One that `would_wrap` occurs only where its items fit.
     pub(super) fn resolve_flexible_lengths(
         &self,
         items: &[FlexItem<'t>],
         gap: Real<'t>,
-        room: Real<'t>,
-    ) -> Vec<Real<'t>> {
-        let spare = room - hypothetical_length(items, gap);
+        room: Real<'t>, would_wrap: bool) -> Vec<Real<'t>> {
+let spare = room - hypothetical_length(items, gap);
         if spare.is_zero() {
             return items.iter().map(|item| item.hypothetical).collect();
         }
         let outcomes = self.terms.explore(|path| {
             let grows = items.iter().any(|item| item.grow.is_positive()) && path.lt(Real::ZERO, spare);
-            let shrinks = !grows && items.iter().any(|item| item.shrink.is_positive()) && path.lt(spare, Real::ZERO);
+            let shrinks = !grows && items.iter().any(|item| item.shrink.is_positive()) && path.lt(spare, Real::ZERO) && (!would_wrap || path.le(-TOLERANCE, spare));
             match grows || shrinks {
                 true => self.flex(path, items, spare, grows),
                 false => items.iter().map(|item| item.hypothetical).collect(),
@@ -110,7 +109,8 @@ impl<'t> Context<'t> {
             for (&index, share) in flexible.iter().zip(self.shares(amount, &weights, kind)) {
                 let (item, target) = (&items[index], items[index].base + if grows { share } else { -share });
                 let capped = item.limits.max.filter(|&max| path.lt(max, target));
-                let limit = Some(item.limits.min).filter(|&min| path.lt(capped.unwrap_or(target), min)).or(capped);
+                let may_fall_short = capped.is_some() || !grows || item.base != item.hypothetical;
+let limit = Some(item.limits.min).filter(|&min| may_fall_short && path.lt(capped.unwrap_or(target), min)).or(capped);
                 sizes[index] = limit.unwrap_or(target);
                 violations.extend(limit.map(|limit| (index, limit - target)));
             }

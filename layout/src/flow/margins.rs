@@ -196,7 +196,7 @@ impl<'t> Context<'t> {
         if (if top { in_flow.next() } else { in_flow.next_back() }) != Some(id) {
             return false;
         }
-        let frame = self.frame(parent, Real::whole(100)).total();
+        let frame = self.box_model(parent, Real::whole(100)).frame.total();
         let is_open = !node.is_independent() && (if top { frame.top } else { frame.bottom }).is_zero();
         node.style.display == Display::TableCell
             || (top && node.role == Role::Body)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use boxproof_style::{
-    ComputedStyle, ContentVisibility, Display, Document, Element, Length, NodeId, Overflow, Pseudo, Styles,
+    ComputedStyle, ContentVisibility, Display, Document, Element, FlexDirection, Length, NodeId, Overflow, Pseudo, Size, Styles,
 };
 
 use super::counters::Counters;
@@ -39,7 +39,13 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
     if let Some(root) = root {
         builder.propagate_overflow(root);
     }
-    let nodes = builder.nodes;
+    let mut nodes = builder.nodes;
+    let mut distinct = rustc_hash::FxHashMap::default();
+    for index in (0..nodes.len()).rev() {
+        let next = distinct.len() as u32;
+        nodes[index].style_index = *distinct.entry(Arc::as_ptr(&nodes[index].style)).or_insert(next);
+        nodes[index].minds_definite_height = minds_definite_height(&nodes, &nodes[index]);
+    }
     let principal = nodes.iter().find(|node| node.role == Role::Body).or(nodes.get(1)).unwrap_or(&nodes[0]);
     let direction = principal.style.direction;
     let asked = |(index, query): (usize, &boxproof_style::Query)| match query {
@@ -48,8 +54,7 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
     };
     let container_queries = document.queries().iter().enumerate().filter_map(asked).collect();
     BoxTree {
-        container_queries,
-        nodes,
+        container_queries, nodes, style_count: distinct.len(),
         root,
         styles,
         direction,
@@ -91,7 +96,7 @@ impl Builder<'_> {
             splits: Vec::new(),
             split_fonts: Vec::new(),
             is_culled: false,
-            holds_width_from_height: false,
+            holds_width_from_height: false, minds_definite_height: true, style_index: 0,
             role: Role::Plain,
             is_item: false,
             follows_window,
@@ -295,4 +300,24 @@ fn is_never_a_container(element: &Element) -> bool {
         "textarea", "select",
     ];
     !element.is_html() || TAGS.contains(&element.tag())
+}
+
+fn minds_definite_height(nodes: &[BoxNode], node: &BoxNode) -> bool {
+    let (style, is_relative) = (&node.style, |id: BoxId| uses_height_basis(&nodes[id.index()]));
+    let passes_down = |id: &BoxId| {
+        let item = &nodes[id.index()];
+        item.minds_definite_height || item.style.flex_basis.length().is_some_and(Length::has_percent)
+    };
+    match &node.contents {
+        _ if node.is_multi_column() || node.width_follows_height() => true,
+        Contents::Paragraph(paragraph) => paragraph.items.iter().any(|item| is_relative(item.source)),
+        Contents::Blocks(_) => node.needs_height_basis,
+        Contents::Flex(items) if matches!(style.display, Display::Flex | Display::InlineFlex) => {
+            let is_column = matches!(style.flex_direction, FlexDirection::Column | FlexDirection::ColumnReverse);
+            style.row_gap.as_ref().is_some_and(Length::has_percent)
+                || items.iter().any(|id| is_relative(*id) || (is_column && passes_down(id)))
+                || items.iter().any(|id| nodes[id.index()].style.flex_basis == Size::Stretch)
+        }
+        _ => true,
+    }
 }

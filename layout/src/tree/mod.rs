@@ -101,6 +101,10 @@ pub struct BoxNode {
     pub(crate) follows_window: bool,
     /// Whether what is in it depends on its height being definite.
     pub(crate) needs_height_basis: bool,
+    /// Whether its layout at one height may depend on how that height came about.
+    pub(crate) minds_definite_height: bool,
+    /// The same number for all boxes that share a style, below [`BoxTree::style_count`].
+    pub(crate) style_index: u32,
     /// Whether the width of something in it follows its height.
     holds_width_from_height: bool,
     /// Whether it is sticky, or something in it is.
@@ -227,7 +231,8 @@ impl BoxNode {
 pub struct BoxTree {
     nodes: Vec<BoxNode>,
     root: Option<BoxId>,
-    /// The styles that it was built from.
+pub(crate) style_count: usize,
+/// The styles that it was built from.
     pub styles: Styles,
     /// The direction of the window, which is the side that it scrolls towards.
     pub direction: boxproof_style::Direction,

@@ -19,7 +19,9 @@ pub(crate) struct Face {
     pub optical: bool,
     /// Neighbouring full-width punctuation gives up half an em.
     pub trims_punctuation: bool,
-    plans: Cache<(Script, bool), Arc<ShapePlan>>,
+    /// The box of each glyph that has been asked for.
+pub extents: Cache<u32, Option<harfrust::GlyphExtents>>,
+plans: Cache<(Script, bool), Arc<ShapePlan>>,
 }
 
 impl Face {
@@ -46,7 +48,7 @@ impl Face {
             features,
             synthetic_caps,
             optical,
-            plans: Cache::default(),
+            extents: Cache::default(), plans: Cache::default(),
         }
     }
 

@@ -13,6 +13,8 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub struct Font(Arc<Resolved>);
 
+type Glyphs = Arc<[(usize, Ink)]>;
+
 struct Resolved {
     sources: Arc<Sources>,
     spec: FontSpec,
@@ -23,6 +25,7 @@ struct Resolved {
     sized: Cache<u32, Font>,
     /// Left to right, and right to left.
     runs: [Cache<String, Arc<Shaped>>; 2],
+inks: [Cache<String, Glyphs>; 2],
 }
 
 /// A face that is tried for characters that the ones before it lack.
@@ -53,7 +56,7 @@ impl Font {
             primary: OnceLock::new(),
             installed_fallbacks: Cache::default(),
             sized: Cache::default(),
-            runs: Default::default(),
+            runs: Default::default(), inks: Default::default(),
         }))
     }
 
@@ -86,8 +89,8 @@ impl Font {
     }
 
     /// The ink of each glyph that has any, by the byte offset of its cluster.
-    pub fn ink(&self, text: &str, rtl: bool) -> Vec<(usize, Ink)> {
-        Shaper::new(self, text, rtl, true).run().1
+    pub fn ink(&self, text: &str, rtl: bool) -> Arc<[(usize, Ink)]> {
+self.0.inks[usize::from(rtl)].get_or_make(text, || Shaper::new(self, text, rtl, true).run().1.into())
     }
 
     pub(crate) fn spec(&self) -> &FontSpec {

@@ -135,7 +135,7 @@ impl<'a> Shaper<'a> {
             let mut pen = if trim == Some(Side::Left) { -half_em } else { 0 };
             for (glyph, position) in cluster.iter().zip(positions) {
                 if let Some(ink) = &mut self.ink
-                    && let Some(extents) = shaper.glyph_extents(GlyphId::new(glyph.glyph_id))
+                    && let Some(extents) = face.extents.get_or_make(&glyph.glyph_id, || shaper.glyph_extents(GlyphId::new(glyph.glyph_id)))
                     && extents.width != 0
                 {
                     let left = (pen as f32 + position.x_offset as f32 + extents.x_bearing as f32) * scale;

@@ -50,7 +50,7 @@ impl<'a, 't> Measured<'a, 't> {
     ) -> Measured<'a, 't> {
         let style = cx.style(container);
         let indent = if paragraph.indented { cx.resolve(&style.text_indent, basis) } else { Real::ZERO };
-        let font = cx.font(style, &paragraph.font);
+        let font = cx.font(container, &paragraph.font);
         let items = Vec::with_capacity(paragraph.items.len());
         let mut measured = Measured {
             cx,
@@ -66,7 +66,7 @@ impl<'a, 't> Measured<'a, 't> {
         };
         let (mut owner, mut line_start) = (None, -indent);
         for (index, item) in paragraph.items.iter().enumerate() {
-            let font = cx.font(cx.style(item.source), &item.font);
+            let font = cx.font(item.source, &item.font);
             let (margin, frame) = (&crate::fragment::NO_SIDES, &Frame::NONE);
             let mut entry = MeasuredItem { font, start: measured.end, owner, outer: owner, margin, frame };
             if let ItemKind::Open(_) = item.kind {
@@ -78,7 +78,7 @@ impl<'a, 't> Measured<'a, 't> {
             }
             measured.items.push(entry);
             let width = match item.kind {
-                ItemKind::Text => cx.snap_up(font, cx.text_width(paragraph, font, item.units.clone())),
+                ItemKind::Text => cx.snapped_width(paragraph, font, item.units.clone()),
                 ItemKind::Tab => measured.tab_width(item, measured.end - line_start),
                 ItemKind::Open(true) | ItemKind::Close(true) => {
                     owner.map_or(Real::ZERO, |open| measured.edge(open, measured.is_left_edge(item)))
@@ -172,8 +172,8 @@ impl<'a, 't> Measured<'a, 't> {
             Some(item) if item.units.start == position => self.items[index].start,
             Some(item) => {
                 let MeasuredItem { start, font, .. } = self.items[index];
-                let width = self.cx.text_width(self.paragraph, font, item.units.start..position);
-                start + if self.snaps { self.cx.snap_up(font, width) } else { width }
+                let measure = if self.snaps { Context::snapped_width } else { Context::text_width };
+start + measure(self.cx, self.paragraph, font, item.units.start..position)
             }
         }
     }
@@ -186,7 +186,7 @@ impl<'a, 't> Measured<'a, 't> {
         if start == units.start {
             return (start, Real::ZERO);
         }
-        let rest = self.cx.snap_up(font, self.cx.text_width(self.paragraph, font, start..units.end));
+        let rest = self.cx.snapped_width(self.paragraph, font, start..units.end);
         (units.end, self.advance(&(start..units.end)) - rest)
     }
 

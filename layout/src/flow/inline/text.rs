@@ -8,7 +8,7 @@ use boxproof_text::Ink;
 use super::line::Leaf;
 use super::measure::Measured;
 use crate::context::Context;
-use crate::fonts::SizedFont;
+use crate::fonts::{FixedFont, SizedFont};
 use crate::fragment::{Fragment, Kind, Rect, Text};
 use crate::tree::{ItemKind, Paragraph};
 
@@ -49,15 +49,13 @@ impl<'t> Setting<'_, 't> {
 
     fn inked(&self) -> impl DoubleEndedIterator<Item = (u32, Ink)> {
         let ink = self.paragraph.ink();
-        self.units.clone().filter_map(move |position| Some((position, ink[position as usize]?)))
+        self.units.clone().filter_map(move |position| Some((position, ink.of(position)?)))
     }
 
     /// The box around all the ink.
     fn ink(&self) -> Option<Rect<'t>> {
         let (first, last) = (self.inked().next()?, self.inked().next_back()?);
-        let (top, bottom) = self
-            .inked()
-            .fold((f32::MAX, f32::MIN), |(top, bottom), (_, ink)| (top.min(ink.top), bottom.max(ink.bottom)));
+        let (top, bottom) = self.paragraph.ink().reach(self.units.clone());
         Some(
             self.glyph(first.0, Ink { top, bottom, ..first.1 })
                 .union(&self.glyph(last.0, Ink { top, bottom, ..last.1 })),
@@ -72,7 +70,7 @@ impl<'t> Measured<'_, 't> {
         let setting = Setting { cx, paragraph, font, units: units.clone(), stretch };
         let width = match item.kind {
             ItemKind::Text => {
-                cx.snap_up(font, cx.text_width(paragraph, font, units.clone())) + setting.stretching(units.clone())
+                cx.snapped_width(paragraph, font, units.clone()) + setting.stretching(units.clone())
             }
             _ => self.advance(&units),
         };
@@ -90,9 +88,27 @@ impl<'t> Measured<'_, 't> {
     }
 }
 
+fn fixed_width(paragraph: &Paragraph, font: FixedFont, units: Range<u32>) -> i64 {
+    let (from, to) = (paragraph.unit(units.start), paragraph.unit(units.end));
+    font.em(to.em - from.em)
+        + font.letter_spacing * i64::from(to.letters - from.letters)
+        + font.word_spacing * i64::from(to.separators - from.separators)
+}
+
 impl<'t> Context<'t> {
+    /// The advance of some units of text, rounded up as that of a whole run is.
+    pub(super) fn snapped_width(&self, paragraph: &Paragraph, font: &SizedFont<'t>, units: Range<u32>) -> Real<'t> {
+        match font.fixed {
+            Some(font) => self.px(((fixed_width(paragraph, font, units) + 63) >> 6) as f64 / 64.0),
+            None => self.snap_up(font, self.text_width(paragraph, font, units)),
+        }
+    }
+
     /// The advance of some units of text in one font.
     pub(super) fn text_width(&self, paragraph: &Paragraph, font: &SizedFont<'t>, units: Range<u32>) -> Real<'t> {
+        if let Some(font) = font.fixed {
+            return Real::fine(fixed_width(paragraph, font, units)).within(self.terms);
+        }
         let (from, to) = (paragraph.unit(units.start), paragraph.unit(units.end));
         let spacing =
             |each: Real<'t>, count: u32| if each.is_zero() { each } else { each * Rational::from(i64::from(count)) };
@@ -111,7 +127,7 @@ impl<'t> Context<'t> {
     pub fn glyphs(&self, text: &Text<'t>) -> Vec<Rect<'t>> {
         let paragraph = self.tree.paragraph(text.container);
         let item = paragraph.item_at(text.units.start);
-        let font = self.font(self.style(item.source), &item.font);
+        let font = self.font(item.source, &item.font);
         let setting = Setting { cx: self, paragraph, font, units: text.units.clone(), stretch: text.stretch };
         setting.inked().map(|(position, ink)| setting.glyph(position, ink)).collect()
     }

@@ -113,7 +113,7 @@ impl<'t> Context<'t> {
         let node = &self.tree[wrapper];
         let sources = std::iter::once(wrapper).chain(node.splits.iter().copied());
         let aligned = |(index, (source, font)): (usize, (BoxId, _))| {
-            let font = self.font(self.style(source), font);
+            let font = self.font(source, font);
             let parent = index.saturating_sub(1);
             Aligned { source, font, parent, reach: Some(font.strut), baseline: Real::ZERO, is_drawn: true }
         };

@@ -6,13 +6,14 @@
 mod bidi;
 mod breaks;
 mod collect;
+mod ink;
 mod shape;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use boxproof_style::{ComputedStyle, Direction};
-use boxproof_text::{Font, Ink, Metrics};
+use boxproof_text::{Font, Metrics};
 
 use super::BoxId;
 use super::build::Builder;
@@ -144,7 +145,7 @@ pub(crate) struct Paragraph {
     /// The box that holds its twin in the style of `::first-line`.
     pub first_line: Option<BoxId>,
     pub(super) tokens: Vec<Token>,
-    ink: OnceLock<Vec<Option<Ink>>>,
+    ink: OnceLock<ink::UnitInk>,
 }
 
 impl Paragraph {

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use boxproof_style::{ComputedStyle, TextWrapMode, UnicodeBidi, VerticalAlign, WhiteSpaceCollapse};
-use boxproof_text::Ink;
 
 use super::{Class, Item, ItemKind, Paragraph, Unit, has_edges};
 use crate::tree::build::Builder;
@@ -87,27 +86,6 @@ impl Paragraph {
             _ => false,
         };
         self.items[start..].iter().take_while(continues).last().map_or(first.bytes.end, |last| last.bytes.end)
-    }
-
-    /// The ink of each unit, in em from its pen position on the baseline.
-    pub fn ink(&self) -> &[Option<Ink>] {
-        self.ink.get_or_init(|| {
-            let mut all: Vec<Option<Ink>> = vec![None; self.units.len()];
-            for item in self.items.iter().filter(|item| item.kind == ItemKind::Text) {
-                let units = &self.units[item.units.start as usize..item.units.end as usize];
-                for (byte, ink) in item.font.ink(&self.text[item.bytes.clone()], item.level % 2 == 1) {
-                    let after = units.partition_point(|unit| unit.byte as usize <= item.bytes.start + byte);
-                    let slot = &mut all[item.units.start as usize + after - 1];
-                    *slot = Some(slot.map_or(ink, |other| Ink {
-                        left: ink.left.min(other.left),
-                        right: ink.right.max(other.right),
-                        top: ink.top.min(other.top),
-                        bottom: ink.bottom.max(other.bottom),
-                    }));
-                }
-            }
-            all
-        })
     }
 }
 
