@@ -21,7 +21,10 @@ pub struct Environment {
     pub features: Vec<(String, String)>,
     /// Selectors that end in a state to force on their elements, such as `nav li:hover`.
     pub states: Vec<String>,
-    pub fonts: Installed,
+    /// Where to look for the fonts that a page does not bring.
+pub fonts: Installed,
+/// What earlier pages have left for later ones.
+pub cache: LoadCache,
 }
 
 /// A page, ready to be styled for any outcome of its media queries.
@@ -63,7 +66,7 @@ impl Document {
         let base = href.and_then(|href| url.join(href).ok()).unwrap_or_else(|| url.clone());
 
         let device = Device { screen: environment.screen, features: &environment.features, cx: Context::new(&base) };
-        let mut collector = Collector::new(&dom, &*loader, url, &base, device);
+        let mut collector = Collector::new(&dom, &*loader, url, &base, device, &environment.cache.sheets);
         collector.add_sheets(encoding);
         let (matches, mut queries) = collector.match_elements(&States::force(&dom, &environment.states)?);
         let Collector { device, blocks, layers, faces, registrations, counter_styles, missing, .. } = collector;
@@ -77,7 +80,7 @@ impl Document {
                 .map_err(|error| error.to_string())
         };
         let page = PageFacts {
-            fonts: FontLibrary::new(faces, environment.fonts.clone(), Box::new(fetch_font)),
+            fonts: FontLibrary::new(faces, environment.fonts.clone(), Box::new(fetch_font), environment.cache.fonts.clone()),
             prefers_dark: device.discrete("prefers-color-scheme") == Some("dark"),
             quirks: dom.quirks_mode == QuirksMode::Quirks,
             counter_styles,

@@ -21,7 +21,7 @@ pub use cascade::Styles;
 pub use document::{Document, Environment};
 pub use dom::{Dom, Element, NodeId, QuirksMode};
 pub use image::{ElementImage, NaturalSize};
-pub use load::{LoadError, Loader};
+pub use load::{LoadCache, LoadError, Loader};
 pub use media::{Constraint, MEDIA_FEATURES, Query, SizeCondition};
 pub use properties::{ComputedStyle, Effect, Longhand, Source, Unsupported, supported_css};
 pub use selector::{Pseudo, Selector, SelectorError};

@@ -1,7 +1,10 @@
 //! Getting bytes for URLs. This crate does no I/O for a page: its embedder's [`Loader`] does.
 
 use crate::SelectorError;
-use std::io;
+use crate::sheet::SheetCache;
+use boxproof_text::FontFiles;
+use std::sync::Arc;
+use std::{fmt, io};
 use url::Url;
 
 /// The largest page, style sheet, font or image.
@@ -16,6 +19,21 @@ pub trait Loader: Send + Sync {
 impl<F: Fn(&Url) -> io::Result<Vec<u8>> + Send + Sync> Loader for F {
     fn load(&self, url: &Url) -> io::Result<Vec<u8>> {
         self(url)
+    }
+}
+
+/// Parsed style sheets and decoded fonts, for the pages that are loaded with it or with a clone of it.
+///
+/// Files are still read each time and are known by their content, so a change is never missed. Its size is bounded.
+#[derive(Clone, Default)]
+pub struct LoadCache {
+    pub(crate) sheets: Arc<SheetCache>,
+    pub(crate) fonts: Arc<FontFiles>,
+}
+
+impl fmt::Debug for LoadCache {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("LoadCache").finish_non_exhaustive()
     }
 }
 

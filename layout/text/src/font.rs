@@ -125,7 +125,7 @@ self.0.inks[usize::from(rtl)].get_or_make(text, || Shaper::new(self, text, rtl, 
             let Resolved { sources, spec, size, .. } = &*self.0;
             let rule = self.rule(candidate);
             let file = match (rule, &candidate.family) {
-                (Some(rule), _) => sources.web.load(rule, &sources.installed),
+                (Some(rule), _) => sources.web.load(rule, &sources.installed, &sources.files),
                 (None, family @ FontFamily::Named(name)) => {
                     sources.installed.family(name, spec).or_else(|| self.embedded(family))
                 }
@@ -139,7 +139,7 @@ self.0.inks[usize::from(rtl)].get_or_make(text, || Shaper::new(self, text, rtl, 
     fn embedded(&self, family: &FontFamily) -> Option<harfrust::Font> {
         let file = Liberation::standing_in_for(family)?.file(self.0.spec.weight >= 600.0, self.0.spec.italic);
         let parse = || harfrust::Font::new(file, 0).expect("the embedded fonts are valid");
-        Some(self.0.sources.embedded.get_or_make(&file.as_ptr().addr(), parse))
+        Some(self.0.sources.files.embedded.get_or_make(&file.as_ptr().addr(), parse))
     }
 
     pub(crate) fn installed_fallback(&self, character: char) -> Option<Arc<Face>> {

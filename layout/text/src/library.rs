@@ -2,14 +2,23 @@
 
 use crate::installed::InstalledFonts;
 use crate::web::WebFonts;
-use crate::{Cache, Fetch, Font, FontSpec, Installed, WebFace};
+use crate::{Cache, Fetch, Font, FontSpec, Installed, Recent, WebFace};
 use std::sync::Arc;
+
+/// The font files that have been read, for pages to share. Installed fonts are listed once, as a browser lists them.
+#[derive(Default)]
+pub struct FontFiles {
+    installed: Cache<Installed, Arc<InstalledFonts>>,
+    /// The embedded files that are in use, by address.
+    pub(crate) embedded: Cache<usize, harfrust::Font>,
+    /// Web fonts, by their bytes.
+    pub(crate) decoded: Recent<Arc<Vec<u8>>, Result<harfrust::Font, String>, { 16 << 20 }>,
+}
 
 pub(crate) struct Sources {
     pub web: WebFonts,
-    pub installed: InstalledFonts,
-    /// The embedded files that are in use, by address.
-    pub embedded: Cache<usize, harfrust::Font>,
+    pub installed: Arc<InstalledFonts>,
+    pub files: Arc<FontFiles>,
 }
 
 /// Resolves and remembers the fonts of one page.
@@ -20,9 +29,9 @@ pub struct FontLibrary {
 
 impl FontLibrary {
     /// A library of the page's `faces`, whose files `fetch` loads when text first needs them.
-    pub fn new(faces: Vec<WebFace>, installed: Installed, fetch: Fetch) -> Self {
-        let web = WebFonts::new(faces, fetch);
-        let sources = Sources { web, installed: InstalledFonts::new(installed), embedded: Cache::default() };
+    pub fn new(faces: Vec<WebFace>, installed: Installed, fetch: Fetch, files: Arc<FontFiles>) -> Self {
+let installed = files.installed.get_or_make(&installed, || Arc::new(InstalledFonts::new(installed.clone())));
+let sources = Sources { web: WebFonts::new(faces, fetch), installed, files };
         Self { sources: Arc::new(sources), fonts: Cache::default() }
     }
 

@@ -2,7 +2,8 @@
 
 use crate::installed::InstalledFonts;
 use crate::matching::Coverage;
-use crate::{Cache, FontSetting, Metrics};
+use crate::{Cache, FontFiles, FontSetting, Metrics};
+use std::sync::Arc;
 use std::ops::RangeInclusive;
 
 /// Fetches the bytes at a URL, or says why not.
@@ -70,10 +71,14 @@ impl WebFonts {
     }
 
     /// The first of the face's sources that holds a font.
-    pub fn load(&self, face: &WebFace, installed: &InstalledFonts) -> Option<harfrust::Font> {
+    pub fn load(&self, face: &WebFace, installed: &InstalledFonts, shared: &FontFiles) -> Option<harfrust::Font> {
+        let read = |url: &str| {
+            let bytes = Arc::new((self.fetch)(url)?);
+            shared.decoded.get_or_make(bytes.clone(), bytes.len(), || decode(&bytes))
+        };
         face.sources.iter().find_map(|source| match source {
             FaceSource::Local(name) => installed.local(name),
-            FaceSource::Url(url) => self.files.get_or_make(url, || decode((self.fetch)(url)?)).ok(),
+            FaceSource::Url(url) => self.files.get_or_make(url, || read(url)).ok(),
         })
     }
 
@@ -82,11 +87,11 @@ impl WebFonts {
     }
 }
 
-fn decode(bytes: Vec<u8>) -> Result<harfrust::Font, String> {
+fn decode(bytes: &[u8]) -> Result<harfrust::Font, String> {
     let unpacked = match bytes.first_chunk() {
-        Some(b"wOFF") => wuff::decompress_woff1(&bytes).ok(),
-        Some(b"wOF2") => wuff::decompress_woff2(&bytes).ok(),
-        _ => Some(bytes),
+        Some(b"wOFF") => wuff::decompress_woff1(bytes).ok(),
+        Some(b"wOF2") => wuff::decompress_woff2(bytes).ok(),
+        _ => Some(bytes.to_vec()),
     };
     unpacked
         .filter(|bytes| is_well_formed(bytes))

@@ -1,20 +1,20 @@
 //! Finding a page's CSS: the browser's sheets, `<link>`, `<style>`, `@import` and attributes.
 
 use super::layers::Layers;
-use super::rules::{Place, RuleReader};
-use super::{Block, BlockId, Origin, Registration, Sheet, hints};
+use super::place::Place;
+use super::rules::{self, SheetCache};
+use super::{Block, BlockId, Body, Origin, Registration, Sheet, hints};
 use crate::grammar::is_among;
 use crate::load::fetch;
 use crate::media::{Device, Query, QueryTable};
 use crate::selector::{Match, Matches, RuleIndex, SelectorList, States};
-use crate::values::{Name, Viewport};
+use crate::values::Name;
 use crate::{Dom, Element, Loader, NodeId, QuirksMode};
 use boxproof_text::WebFace;
 use cssparser::Parser;
 use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashMap;
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use url::Url;
 
 const MAX_IMPORT_DEPTH: usize = 16;
@@ -27,7 +27,8 @@ pub struct Collector<'a> {
     page: Arc<str>,
     base: Arc<Url>,
     pub device: Device<'a>,
-    index: RuleIndex,
+    cache: &'a SheetCache,
+index: RuleIndex,
     /// The sheets that are being read, outermost first.
     importing: Vec<Url>,
     linked: usize,
@@ -59,14 +60,13 @@ impl cssparser::EncodingSupport for Encodings {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(dom: &'a Dom, loader: &'a dyn Loader, page: &Url, base: &Url, device: Device<'a>) -> Self {
+    pub fn new(dom: &'a Dom, loader: &'a dyn Loader, page: &Url, base: &Url, device: Device<'a>, cache: &'a SheetCache) -> Self {
         Self {
             dom,
             loader,
             page: format!("{:.200}", page.as_str()).into(),
             base: Arc::new(base.clone()),
-            device,
-            index: RuleIndex::default(),
+            device, cache, index: RuleIndex::default(),
             importing: Vec::new(),
             linked: 0,
             all_queries: QueryTable::default(),
@@ -85,11 +85,10 @@ impl<'a> Collector<'a> {
         let quirks = (dom.quirks_mode == QuirksMode::Quirks).then_some(include_str!("quirks.css"));
         for text in [include_str!("user_agent.css")].into_iter().chain(quirks) {
             let sheet = Sheet {
-                file: crate::Source::USER_AGENT.into(),
-                quirks: false,
+                file: crate::Source::USER_AGENT.into(), base: Arc::new(Url::parse("about:blank").expect("it is a URL")), quirks: false,
                 ..self.sheet(text.into(), Origin::UserAgent, None)
             };
-            self.read(sheet, UTF_8, 1, Place::new(None, Query::Constant(true)));
+            self.add_shared(sheet, UTF_8, &Place::new(None, Query::Constant(true)));
         }
         // Of the sheets that have a title, only those with the first one apply.
         let mut preferred = None;
@@ -104,12 +103,8 @@ impl<'a> Collector<'a> {
             let query = self.device.list(&mut Parser::new(element.attribute("media").unwrap_or("")));
             let place = Place::new(Some(dom.tree(node)), query);
             if element.tag() == "style" {
-                self.read(
-                    self.sheet(dom.text_content(node), Origin::Author, place.tree),
-                    encoding,
-                    element.line,
-                    place,
-                );
+                let sheet = self.sheet(dom.text_content(node), Origin::Author, place.tree);
+self.add_rules(&rules::parse(sheet, encoding, element.line, &self.device, None), &place);
             } else if let Some(href) = element.attribute("href").filter(|href| !href.trim().is_empty()) {
                 let charset = element.attribute("charset").and_then(|label| Encoding::for_label(label.as_bytes()));
                 match self.base.join(href) {
@@ -156,64 +151,24 @@ impl<'a> Collector<'a> {
         let base = if url.cannot_be_a_base() { self.base.clone() } else { Arc::new(url.clone()) };
         let sheet = Sheet { file: file.into(), base, ..self.sheet(text.into_owned(), Origin::Author, place.tree) };
         self.importing.push(url.clone());
-        self.read(sheet, encoding, 1, place);
+        self.add_shared(sheet, encoding, &place);
         self.importing.pop();
     }
 
-    fn read(&mut self, sheet: Sheet, encoding: &'static Encoding, first_line: u32, place: Place) {
-        if place.query == Query::Constant(false) {
-            return;
-        }
-        let sheet = Arc::new(sheet);
-        let namespaces = Default::default();
-        RuleReader {
-            collector: self,
-            sheet: sheet.clone(),
-            encoding,
-            first_line,
-            place,
-            namespaces,
-            at_start: true,
-            run: None,
-        }
-        .read(&mut Parser::new(&sheet.text));
+    /// Adds a sheet that other pages may have too.
+    fn add_shared(&mut self, sheet: Sheet, encoding: &'static Encoding, place: &Place) {
+        self.add_rules(&rules::parse(sheet, encoding, 1, &self.device, Some(self.cache)), place);
     }
 
-    fn add_block(&mut self, sheet: Arc<Sheet>, range: Range<usize>, line: u32, place: &Place) -> BlockId {
-        let (query, Place { layer, uncertain, .. }) = (self.all_queries.intern(&place.query), place);
-        self.blocks.push(Block {
-            sheet,
-            range,
-            line,
-            layer: *layer,
-            query,
-            containers: place.containers.clone(),
-            uncertain: *uncertain,
-            declarations: OnceLock::new(),
-        });
+    fn add_block(&mut self, body: Arc<Body>, place: &Place) -> BlockId {
+        let (query, containers) = (self.all_queries.intern(&place.query), place.containers.clone());
+        self.blocks.push(Block { body, layer: place.layer, query, containers, uncertain: place.uncertain });
         BlockId(self.blocks.len() as u32 - 1)
     }
 
-    pub(super) fn add_rule(
-        &mut self,
-        sheet: &Arc<Sheet>,
-        range: Range<usize>,
-        line: u32,
-        place: &Place,
-        selectors: &SelectorList,
-    ) {
-        let block = self.add_block(sheet.clone(), range, line, place);
+    pub(super) fn add_style_rule(&mut self, body: Arc<Body>, place: &Place, selectors: &SelectorList) {
+        let block = self.add_block(body, place);
         self.index.add(self.dom, place.tree, selectors, block);
-    }
-
-    /// A page has one set of fonts for all sizes, so a face that depends on the size is a reason not to trust it.
-    pub(super) fn add_face(&mut self, face: WebFace, query: &Query, file: &str, line: u32) {
-        if *query != Query::Constant(true) {
-            self.missing.push(format!("{file}:{line}: `@font-face` that depends on the window's size is not modelled"));
-        }
-        if query.holds(Viewport::default()) {
-            self.faces.push(face);
-        }
     }
 
     /// The blocks that matter to each element, with the queries that those blocks depend on.
@@ -236,7 +191,7 @@ impl<'a> Collector<'a> {
                 let line = if origin == Origin::Hint { 0 } else { element.line };
                 let block = *known.entry((text, line, dom.tree(node))).or_insert_with_key(|(text, ..)| {
                     let sheet = Arc::new(self.sheet(text.clone(), origin, Some(node)));
-                    self.add_block(sheet, 0..text.len(), element.line, &unconditional)
+                    self.add_block(Body::new(sheet, 0..text.len(), element.line), &unconditional)
                 });
                 found.insert(0, Match { pseudo: None, specificity: 0, block });
             }

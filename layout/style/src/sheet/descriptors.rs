@@ -82,6 +82,7 @@ fn source(input: &mut Parser, cx: &Context) -> Parsed<FaceSource> {
 }
 
 /// An `@property` rule.
+#[derive(Clone)]
 pub struct Registration {
     pub inherits: bool,
     pub initial: Option<Name>,

@@ -7,6 +7,7 @@ mod declaration;
 mod descriptors;
 mod hints;
 mod layers;
+mod place;
 mod rules;
 mod supports;
 
@@ -14,15 +15,16 @@ pub(crate) use collect::Collector;
 pub(crate) use declaration::{Declaration, Specified, Wide};
 pub(crate) use descriptors::Registration;
 pub(crate) use layers::LayerId;
+pub(crate) use rules::SheetCache;
 
 use crate::Source;
 use crate::grammar::Context;
 use crate::media::QueryId;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 use url::Url;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     UserAgent,
     /// Presentational attributes.
@@ -32,6 +34,7 @@ pub enum Origin {
 }
 
 /// A piece of CSS text, and where it came from.
+#[derive(PartialEq, Eq, Hash)]
 pub struct Sheet {
     pub text: String,
     pub file: Arc<str>,
@@ -55,21 +58,30 @@ impl Sheet {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(pub u32);
 
-/// The declarations of one rule or attribute.
-pub struct Block {
+/// The declarations of one rule or attribute. Pages that share a sheet share these.
+pub struct Body {
     pub sheet: Arc<Sheet>,
     range: Range<usize>,
     line: u32,
+    declarations: OnceLock<Vec<Declaration>>,
+}
+
+/// A [`Body`] at its place in the cascade of one page.
+pub struct Block {
+    body: Arc<Body>,
     pub layer: LayerId,
     pub query: Option<QueryId>,
     /// The `@container` rules around it.
     pub containers: Vec<Arc<crate::media::SizeCondition>>,
     /// The rule around it, if that is one that is not modelled: the block may or may not apply.
     pub uncertain: Option<&'static str>,
-    declarations: OnceLock<Vec<Declaration>>,
-}
+    }
 
-impl Block {
+impl Body {
+    fn new(sheet: Arc<Sheet>, range: Range<usize>, line: u32) -> Arc<Body> {
+        Arc::new(Body { sheet, range, line, declarations: OnceLock::new() })
+    }
+
     /// Its valid declarations, but for those that cannot matter.
     pub fn declarations(&self) -> &[Declaration] {
         self.declarations.get_or_init(|| declaration::parse_all(&self.sheet, self.range.clone(), self.line))
@@ -77,9 +89,18 @@ impl Block {
 
     /// The value of one of its declarations, as written.
     pub fn value(&self, declaration: &Declaration) -> &str {
-        &self.sheet.text[declaration.value.clone()]
-    }
+        &self.sheet.text[declaration.value.clone()]}
+}
 
+impl Deref for Block {
+    type Target = Body;
+
+    fn deref(&self) -> &Body {
+        &self.body
+    }
+}
+
+impl Block {
     pub fn source(&self, declaration: &Declaration) -> Source {
         let written = &self.sheet.text[declaration.start..declaration.value.end];
         let text = format!("{:.200}", written.split_ascii_whitespace().collect::<Vec<_>>().join(" "));

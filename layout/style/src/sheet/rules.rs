@@ -1,11 +1,12 @@
-//! The rules of one style sheet, nested ones included, flattened into the [`Collector`].
+//! The text of one style sheet in, its rules out. They do not depend on the page, so pages share them.
 
 use super::declaration::RawValue;
-use super::{Collector, LayerId, Sheet, descriptors, supports};
-use crate::NodeId;
+use super::{Body, Registration, Sheet, descriptors, supports};
 use crate::grammar::{Parsed, eat, function, invalid, required, rest, valid_if};
-use crate::media::{Query, SizeCondition};
+use crate::media::{Device, Query, SizeCondition};
 use crate::selector::{Namespaces, SelectorList};
+use crate::values::Name;
+use boxproof_text::{Recent, WebFace};
 use cssparser::*;
 use encoding_rs::Encoding;
 use selectors::parser::ParseRelative;
@@ -16,39 +17,85 @@ use url::Url;
 /// Matching recurses once per combinator.
 const MAX_SELECTOR_PARTS: usize = 1024;
 
-/// What surrounds a rule.
-#[derive(Clone)]
-pub struct Place {
-    /// `None` in the browser's own sheets.
-    pub tree: Option<NodeId>,
-    pub query: Query,
-    pub layer: LayerId,
-    pub uncertain: Option<&'static str>,
-    pub containers: Vec<Arc<SizeCondition>>,
+/// A rule. Nested style rules are flattened.
+pub enum Rule {
+    Style(SelectorList, Arc<Body>),
+    Group(Group, Vec<Rule>),
+    /// With the encoding to fall back on.
+    Import(Box<Url>, &'static Encoding),
+    /// With its file and line.
+    FontFace(Box<WebFace>, String),
+    Property(Name, Registration),
+    CounterStyle(String),
+    /// Why a valid rule was not read.
+    Refused(String),
+}
+
+/// What an at-rule says of the rules in it.
+pub enum Group {
+    Conditional(Query),
+    Container(Arc<SizeCondition>),
+    Uncertain(&'static str),
+    /// An empty path is an anonymous layer.
+    Layer(Vec<String>),
+}
+
+/// All that the rules of a sheet depend on.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Reading {
+    sheet: Arc<Sheet>,
+    encoding: &'static Encoding,
+    first_line: u32,
+    screen: Option<(u32, u32)>,
+    features: Vec<(String, String)>,
+}
+
+/// Weighed by the length of their text.
+pub type SheetCache = Recent<Reading, Arc<[Rule]>, { 2 << 20 }>;
+
+/// The rules of a sheet, from the cache if one is given.
+pub fn parse(sheet: Sheet, encoding: &'static Encoding, first_line: u32, device: &Device, cache: Option<&SheetCache>) -> Arc<[Rule]> {
+    let sheet = Arc::new(sheet);
+    let read = || {
+        let mut reader = RuleReader {
+            device,
+            sheet: sheet.clone(),
+            encoding,
+            first_line,
+            rules: Vec::new(),
+            selectors: None,
+            in_scope: false,
+            namespaces: Namespaces::default(),
+            at_start: true,
+            run: None,
+        };
+        reader.read(&mut Parser::new(&sheet.text));
+        reader.rules.into()
+    };
+    let Some(cache) = cache else { return read() };
+    let screen = device.screen.map(|(width, height)| (width.to_bits(), height.to_bits()));
+    let reading = Reading { sheet: sheet.clone(), encoding, first_line, screen, features: device.features.to_vec() };
+    cache.get_or_make(reading, sheet.text.len() + 1000, read)
+}
+
+struct RuleReader<'a, 'c> {
+    device: &'a Device<'c>,
+    sheet: Arc<Sheet>,
+    encoding: &'static Encoding,
+    first_line: u32,
+    /// Those of the innermost group so far.
+    rules: Vec<Rule>,
     /// The selectors of the style rule around it.
-    pub selectors: Option<SelectorList>,
-}
-
-impl Place {
-    pub fn new(tree: Option<NodeId>, query: Query) -> Self {
-        Self { tree, query, layer: LayerId::default(), uncertain: None, containers: Vec::new(), selectors: None }
-    }
-}
-
-pub struct RuleReader<'a, 'c> {
-    pub collector: &'a mut Collector<'c>,
-    pub sheet: Arc<Sheet>,
-    pub encoding: &'static Encoding,
-    pub first_line: u32,
-    pub place: Place,
-    pub namespaces: Namespaces,
+    selectors: Option<SelectorList>,
+    in_scope: bool,
+    namespaces: Namespaces,
     /// No rule has come yet after which `@import` and `@namespace` are invalid.
-    pub at_start: bool,
+    at_start: bool,
     /// The declarations since the last nested rule, and their first line.
-    pub run: Option<(Range<usize>, u32)>,
+    run: Option<(Range<usize>, u32)>,
 }
 
-pub enum Prelude {
+enum Prelude {
     Import(Url, Option<Vec<String>>, Query),
     Namespace(String, String),
     Conditional(Query),
@@ -62,8 +109,8 @@ pub enum Prelude {
 }
 
 impl RuleReader<'_, '_> {
-    pub fn read(&mut self, input: &mut Parser) {
-        if self.place.selectors.is_some() {
+    fn read(&mut self, input: &mut Parser) {
+        if self.selectors.is_some() {
             RuleBodyParser::new(input, self).for_each(drop);
             self.end_run();
         } else {
@@ -71,18 +118,23 @@ impl RuleReader<'_, '_> {
         }
     }
 
-    fn read_inside(&mut self, input: &mut Parser, change: impl FnOnce(&mut Place)) {
-        let outer = self.place.clone();
-        change(&mut self.place);
-        if self.place.query != Query::Constant(false) {
-            self.read(input);
-        }
-        self.place = outer;
+    fn read_under(&mut self, input: &mut Parser, selectors: Option<SelectorList>) {
+        let inner = selectors.or_else(|| self.selectors.clone());
+        let outer = std::mem::replace(&mut self.selectors, inner);
+        self.read(input);
+        self.selectors = outer;
+    }
+
+    fn read_group(&mut self, input: &mut Parser, group: Group, selectors: Option<SelectorList>) {
+        let outer = std::mem::take(&mut self.rules);
+        self.read_under(input, selectors);
+        let inner = std::mem::replace(&mut self.rules, outer);
+        self.rules.push(Rule::Group(group, inner));
     }
 
     fn end_run(&mut self) {
-        if let (Some((range, line)), Some(selectors)) = (self.run.take(), &self.place.selectors) {
-            self.collector.add_rule(&self.sheet, range, self.first_line + line, &self.place, selectors);
+        if let (Some((range, line)), Some(selectors)) = (self.run.take(), &self.selectors) {
+            self.rules.push(Rule::Style(selectors.clone(), Body::new(self.sheet.clone(), range, self.first_line + line)));
         }
     }
 
@@ -96,7 +148,7 @@ impl RuleReader<'_, '_> {
                 let nested = input.try_parse(|input| supports::condition(input, &self.sheet));
                 nested.or_else(|_| supports::declaration(input, &self.sheet))
             })?;
-        Ok(Prelude::Import(url, layer, self.collector.device.list(input).and(Query::Constant(supported))))
+        Ok(Prelude::Import(url, layer, self.device.list(input).and(Query::Constant(supported))))
     }
 
     /// The rules in `@scope` are taken to reach all that is under its roots.
@@ -134,7 +186,7 @@ impl<'i> AtRuleParser<'i> for RuleReader<'_, '_> {
                 let prefix = input.try_parse(|input| input.expect_ident().map(|prefix| prefix.to_string()));
                 Prelude::Namespace(prefix.unwrap_or_default(), input.expect_url_or_string()?.to_string())
             },
-            "media" => Prelude::Conditional(self.collector.device.list(input)),
+            "media" => Prelude::Conditional(self.device.list(input)),
             "supports" => Prelude::Conditional(Query::Constant(supports::condition(input, &self.sheet)?)),
             "container" if !input.is_exhausted() => match SizeCondition::parse(input, &self.sheet.context(false)) {
                 Some(condition) => Prelude::Container(condition),
@@ -157,15 +209,15 @@ impl<'i> AtRuleParser<'i> for RuleReader<'_, '_> {
     fn rule_without_block(&mut self, prelude: Prelude, _: &ParserState) -> Result<(), ()> {
         match prelude {
             Prelude::Import(url, layer, query) => {
-                let mut place = Place { query: self.place.query.clone().and(query), ..self.place.clone() };
-                place.layer = layer.map_or(place.layer, |path| self.collector.layers.declare(place.layer, &path));
-                self.collector.add_linked(&url, self.encoding, place);
+                let import = Rule::Group(Group::Conditional(query), vec![Rule::Import(url.into(), self.encoding)]);
+                self.rules.push(match layer {
+                    Some(path) => Rule::Group(Group::Layer(path), vec![import]),
+                    None => import,
+                });
             }
             Prelude::Namespace(prefix, url) => self.namespaces.0.push((prefix.as_str().into(), url.as_str().into())),
             Prelude::Layer(paths) => {
-                for path in paths {
-                    self.collector.layers.declare(self.place.layer, &path);
-                }
+                self.rules.extend(paths.into_iter().map(|path| Rule::Group(Group::Layer(path), Vec::new())));
             }
             _ => return Err(()),
         }
@@ -176,30 +228,26 @@ impl<'i> AtRuleParser<'i> for RuleReader<'_, '_> {
         self.at_start = false;
         self.end_run();
         match prelude {
-            Prelude::Conditional(query) => {
-                self.read_inside(input, |place| place.query = place.query.clone().and(query))
+            Prelude::Conditional(Query::Constant(false)) => {}
+            Prelude::Conditional(query) => self.read_group(input, Group::Conditional(query), None),
+            Prelude::Container(condition) => self.read_group(input, Group::Container(Arc::new(condition)), None),
+            Prelude::Uncertain(rule, roots) => {
+                let outer = self.in_scope;
+                self.in_scope |= rule == "@scope";
+                self.read_group(input, Group::Uncertain(if outer { "@scope" } else { rule }), roots);
+                self.in_scope = outer;
             }
-            Prelude::Container(condition) => {
-                self.read_inside(input, |place| place.containers.push(Arc::new(condition)))
-            }
-            Prelude::Uncertain(rule, roots) => self.read_inside(input, |place| {
-                place.uncertain = place.uncertain.filter(|outer| *outer == "@scope").or(Some(rule));
-                place.selectors = roots.or(place.selectors.take());
-            }),
-            Prelude::Layer(paths) if paths.len() == 1 => {
-                let layer = self.collector.layers.declare(self.place.layer, &paths[0]);
-                self.read_inside(input, |place| place.layer = layer);
-            }
+            Prelude::Layer(mut paths) if paths.len() == 1 => self.read_group(input, Group::Layer(paths.remove(0)), None),
             Prelude::FontFace => {
                 let face = required(descriptors::font_face(input, &self.sheet.context(false)))?;
                 let line = self.first_line + start.source_location().line;
-                self.collector.add_face(face, &self.place.query, &self.sheet.file, line);
+                self.rules.push(Rule::FontFace(face.into(), format!("{}:{line}", self.sheet.file)));
             }
             Prelude::Property(name) => {
                 let registration = required(descriptors::registration(input, &self.sheet.context(false)))?;
-                self.collector.registrations.insert(name.into(), registration);
+                self.rules.push(Rule::Property(name.into(), registration));
             }
-            Prelude::CounterStyle(name) => self.collector.counter_styles.push(name),
+            Prelude::CounterStyle(name) => self.rules.push(Rule::CounterStyle(name)),
             _ => {}
         }
         Ok(())
@@ -212,19 +260,17 @@ impl<'i> QualifiedRuleParser<'i> for RuleReader<'_, '_> {
     type Error = ();
 
     fn parse_prelude(&mut self, input: &mut Parser<'i>) -> Parsed<SelectorList> {
-        let selectors = required(match &self.place.selectors {
+        let selectors = required(match &self.selectors {
             None => self.namespaces.parse(input, ParseRelative::No, true),
             Some(parent) => {
                 let text = rest(input);
-                let text = if self.place.uncertain == Some("@scope") { &text.replace(":scope", "&") } else { text };
+                let text = if self.in_scope { &text.replace(":scope", "&") } else { text };
                 let nested = self.namespaces.parse(&mut Parser::new(text), ParseRelative::ForNesting, true);
                 nested.map(|nested| nested.replace_parent_selector(parent))
             }
         })?;
         if selectors.slice().iter().any(|selector| selector.len() > MAX_SELECTOR_PARTS) {
-            self.collector
-                .missing
-                .push(format!("{}: a selector has more than {MAX_SELECTOR_PARTS} parts", self.sheet.file));
+            self.rules.push(Rule::Refused(format!("{}: a selector has more than {MAX_SELECTOR_PARTS} parts", self.sheet.file)));
             return invalid();
         }
         Ok(selectors)
@@ -237,10 +283,10 @@ impl<'i> QualifiedRuleParser<'i> for RuleReader<'_, '_> {
         let body = rest(input);
         if body.contains('{') {
             input.reset(&start);
-            self.read_inside(input, |place| place.selectors = Some(selectors));
+            self.read_under(input, Some(selectors));
         } else {
             let (from, line) = (start.position().byte_index(), self.first_line + start.source_location().line);
-            self.collector.add_rule(&self.sheet, from..from + body.len(), line, &self.place, &selectors);
+            self.rules.push(Rule::Style(selectors, Body::new(self.sheet.clone(), from..from + body.len(), line)));
         }
         Ok(())
     }

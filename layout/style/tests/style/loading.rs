@@ -79,3 +79,15 @@ fn web_fonts_load_when_they_are_used() {
     let document = site(&[("index.html", format!("<style>{css}</style><p id=t>").as_bytes()), ("a.ttf", font)]);
     assert_eq!((&style_in(&document).width, document.warnings()), (&px(1229.0), Vec::new()));
 }
+
+#[test]
+fn pages_that_share_a_cache_see_each_change_of_a_sheet_or_of_the_device() {
+    let shared = Environment::default();
+    let dark = Environment { features: vec![("prefers-color-scheme".into(), "dark".into())], ..shared.clone() };
+    let order = |environment: &Environment, usual: u8| {
+        let css = format!("p {{ order: {usual} }} @media (prefers-color-scheme: dark) {{ p {{ order: 9 }} }}");
+        let files = [("index.html", &b"<link rel=stylesheet href=a.css><p id=t>"[..]), ("a.css", css.as_bytes())];
+        style_in(&load(&files, environment).unwrap()).order
+    };
+    assert_eq!([order(&shared, 1), order(&shared, 2), order(&dark, 2), order(&shared, 1)], [1, 2, 9, 1]);
+}

@@ -14,7 +14,7 @@ fn library(faces: Vec<WebFace>) -> FontLibrary {
         "junk" => Ok(b"wOF2 but not a font".to_vec()),
         _ => Err("no such file".to_owned()),
     };
-    FontLibrary::new(faces, Installed::None, Box::new(fetch))
+    FontLibrary::new(faces, Installed::None, Box::new(fetch), Default::default())
 }
 
 fn face(urls: &[&str]) -> WebFace {
@@ -120,6 +120,6 @@ fn broken_files_and_substitutions_are_reported() {
 fn local_finds_a_font_in_the_given_folder() {
     let rule = WebFace { sources: vec![FaceSource::Local("Liberation Mono".into())], ..face(&[]) };
     let folder = Installed::Directory(concat!(env!("CARGO_MANIFEST_DIR"), "/fonts").into());
-    let library = FontLibrary::new(vec![rule], folder, Box::new(|_| Err("no files".into())));
+    let library = FontLibrary::new(vec![rule], folder, Box::new(|_| Err("no files".into())), Default::default());
     assert_eq!(library.font(&spec("Web")).metrics().zero_advance, MONO_ADVANCE);
 }
