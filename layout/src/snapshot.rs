@@ -114,11 +114,11 @@ impl Snapshot {
         let mut rects: Vec<Option<[f64; 4]>> = vec![None; document.dom.node_count()];
         for found in boxes.iter().filter(|found| !matches!(found.kind, SnapshotKind::Line | SnapshotKind::Window)) {
             let node = &tree[found.source];
-            if node.is_culled {
+            if rendering.context.is_culled(found.source) {
                 continue;
             }
             let parents = std::iter::successors(found.parent, |&parent| boxes[parent].parent);
-            let culled = parents.map(|parent| boxes[parent].source).take_while(|&parent| tree[parent].is_culled);
+            let culled = parents.map(|parent| boxes[parent].source).take_while(|&parent| rendering.context.is_culled(parent));
             let around = node.splits.iter().copied().chain(culled).filter_map(|inline| tree[inline].own_element());
             for element in node.own_element().into_iter().chain(around) {
                 let rect = &mut rects[element.index()];

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use boxproof_style::{
-    ComputedStyle, ContentVisibility, Display, Document, Element, FlexDirection, Length, NodeId, Overflow, Pseudo, Size, Styles,
+    ComputedStyle, ContentVisibility, Display, Document, Element, NodeId, Overflow, Pseudo, Styles,
 };
 
 use super::counters::Counters;
+use super::heights::{minds_definite_height, uses_height_basis};
 use super::{BoxId, BoxNode, BoxTree, Contents, Origin, Role};
 
 pub(super) struct Builder<'d> {
@@ -39,7 +40,8 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
     if let Some(root) = root {
         builder.propagate_overflow(root);
     }
-    let mut nodes = builder.nodes;
+    builder.note_irregular();
+let mut nodes = builder.nodes;
     let mut distinct = rustc_hash::FxHashMap::default();
     for index in (0..nodes.len()).rev() {
         let next = distinct.len() as u32;
@@ -95,7 +97,7 @@ impl Builder<'_> {
             marker: None,
             splits: Vec::new(),
             split_fonts: Vec::new(),
-            is_culled: false,
+            culling: None,
             holds_width_from_height: false, minds_definite_height: true, style_index: 0,
             role: Role::Plain,
             is_item: false,
@@ -246,46 +248,6 @@ impl Builder<'_> {
         };
         self.nodes[0].overflow = std::mem::replace(&mut self.nodes[source].overflow, VISIBLE);
     }
-
-    /// Invariant: whatever could move a box and is not modelled is named, never ignored.
-    pub fn note_unsupported(&mut self, id: BoxId) {
-        use boxproof_style::Longhand;
-        let node = self.node(id);
-        let style = &node.style;
-        let pseudo = if let Origin::Pseudo(pseudo) = node.origin { Some(pseudo) } else { None };
-        let declared = |longhand: Longhand| {
-            let source = self.document.source(self.styles, node.element, pseudo, longhand);
-            source.map_or_else(|| format!("`{}`", longhand.name()), |source| source.to_string())
-        };
-        let longhand = match style {
-            _ if node.line_clamp().is_some()
-                && matches!(&node.contents, Contents::Blocks(children) if !children.is_empty()) =>
-            {
-                Some(Longhand::LineClamp)
-            }
-
-            _ if style.zoom != 1.0 => Some(Longhand::Zoom),
-            _ if node.style.display == Display::TableCell && style.column_count.is_some() => {
-                Some(Longhand::ColumnCount)
-            }
-
-            _ => None,
-        };
-        let what = match (style.unsupported.first(), longhand) {
-            (Some(unsupported), _) => unsupported.source.to_string(),
-            (None, Some(longhand)) => declared(longhand),
-            (None, None) => return,
-        };
-        self.node_mut(id).unsupported.get_or_insert_with(|| format!("{what} is not modelled").into());
-    }
-}
-
-/// Whether a box, or one inside an inline box, has a vertical percentage.
-fn uses_height_basis(node: &BoxNode) -> bool {
-    let style = &node.style;
-    node.has_relative_height()
-        || [&style.inset.top, &style.inset.bottom].into_iter().flatten().any(Length::has_percent)
-        || (node.is_inline_box() && node.needs_height_basis)
 }
 
 /// The whole number that an attribute starts with.
@@ -300,24 +262,4 @@ fn is_never_a_container(element: &Element) -> bool {
         "textarea", "select",
     ];
     !element.is_html() || TAGS.contains(&element.tag())
-}
-
-fn minds_definite_height(nodes: &[BoxNode], node: &BoxNode) -> bool {
-    let (style, is_relative) = (&node.style, |id: BoxId| uses_height_basis(&nodes[id.index()]));
-    let passes_down = |id: &BoxId| {
-        let item = &nodes[id.index()];
-        item.minds_definite_height || item.style.flex_basis.length().is_some_and(Length::has_percent)
-    };
-    match &node.contents {
-        _ if node.is_multi_column() || node.width_follows_height() => true,
-        Contents::Paragraph(paragraph) => paragraph.items.iter().any(|item| is_relative(item.source)),
-        Contents::Blocks(_) => node.needs_height_basis,
-        Contents::Flex(items) if matches!(style.display, Display::Flex | Display::InlineFlex) => {
-            let is_column = matches!(style.flex_direction, FlexDirection::Column | FlexDirection::ColumnReverse);
-            style.row_gap.as_ref().is_some_and(Length::has_percent)
-                || items.iter().any(|id| is_relative(*id) || (is_column && passes_down(id)))
-                || items.iter().any(|id| nodes[id.index()].style.flex_basis == Size::Stretch)
-        }
-        _ => true,
-    }
 }

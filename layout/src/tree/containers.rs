@@ -4,7 +4,7 @@ use boxproof_style::{Display, Overflow, VerticalAlign, WhiteSpaceCollapse};
 
 use super::build::Builder;
 use super::paragraph::{Paragraph, Token};
-use super::{BoxId, Contents, Role};
+use super::{BoxId, Contents, Origin, Role};
 
 impl Builder<'_> {
     pub fn arrange(&mut self, id: BoxId, mut children: Vec<BoxId>) {
@@ -28,9 +28,9 @@ impl Builder<'_> {
                 self.block_container(id, &children)
             }
         };
-        let is_culled = matches!(&contents, Contents::Inline(children) if self.is_culled(id, children));
+        let culling = if let Contents::Inline(children) = &contents { self.culling(id, children) } else { None };
         let node = self.node_mut(id);
-        node.is_culled = is_culled;
+        node.culling = culling;
         let (x, y) = (node.style.overflow_x, node.style.overflow_y);
         let clip_only = |overflow| if overflow == Overflow::Hidden { Overflow::Clip } else { Overflow::Visible };
         node.overflow = match contents {
@@ -166,9 +166,25 @@ impl Builder<'_> {
         } else {
             let (Token::Open(first, _) | Token::Close(first, _) | Token::Leaf(first) | Token::Block(first)) = run[0];
             let block = self.anonymous(container, Display::Block, first);
-            let is_first = blocks.iter().all(|&earlier| !self.node(earlier).is_in_flow());
+            // In Chromium, a block inside an inline box is a line, and an empty line does not use the indent up.
+ let is_no_line = |&id: &BoxId| !self.node(id).is_in_flow() || (self.node(id).origin == Origin::Anonymous && self.is_flat(id));
+ let is_first = blocks.iter().all(is_no_line);
             self.node_mut(block).contents = self.paragraph(block, run, is_first);
             blocks.push(block);
+        }
+    }
+
+    /// Whether a box takes no height in the flow around it.
+    fn is_flat(&self, id: BoxId) -> bool {
+        let (node, style) = (self.node(id), &self.node(id).style);
+        let edges = [&style.padding.top, &style.padding.bottom, &style.border_width.top, &style.border_width.bottom];
+        let heights = [&style.height, &style.min_height].into_iter().filter_map(|size| size.length());
+        let is_bare = !node.is_independent() && node.marker.is_none() && heights.chain(edges).all(|length| length.is_zero());
+        match &node.contents {
+            _ if !node.is_in_flow() => true,
+            Contents::Blocks(children) => is_bare && children.iter().all(|&child| self.is_flat(child)),
+            Contents::Paragraph(paragraph) => is_bare && !paragraph.has_content,
+            _ => false,
         }
     }
 

@@ -2,6 +2,7 @@
 //! its content.
 
 use boxproof_style::{ComputedStyle, Position, VerticalAlign};
+use boxproof_text::Font;
 
 use super::build::Builder;
 use super::paragraph::has_edges;
@@ -21,22 +22,21 @@ fn is_plain(style: &ComputedStyle) -> bool {
 }
 
 impl Builder<'_> {
-    pub(super) fn is_culled(&self, id: BoxId, children: &[BoxId]) -> bool {
-        let style = &self.node(id).style;
-        let extent = |style: &ComputedStyle| {
-            let metrics = *self.document.font(style).metrics();
-            (metrics.ascent, metrics.descent)
-        };
+    pub(super) fn culling(&self, id: BoxId, children: &[BoxId]) -> Option<Vec<(BoxId, Font)>> {
         let keeps_its_size = |&child: &BoxId| match self.node(child) {
             node if node.is_inline_box() => {
                 !has_margin(&node.style)
                     && node.style.vertical_align == VerticalAlign::Baseline
-                    && node.style.font_size == style.font_size
-                    && extent(&node.style) == extent(style)
+                    
             }
             node => !node.has_own_style() || !node.is_in_flow(),
         };
-        is_plain(style) && children.iter().all(keeps_its_size) && children.iter().any(|&child| self.takes_room(child))
+        let may_be_culled = is_plain(&self.node(id).style) && children.iter().all(keeps_its_size) && children.iter().any(|&child| self.takes_room(child));
+ may_be_culled.then(|| {
+ let mut boxes: Vec<_> = children.iter().copied().filter(|&child| self.node(child).is_inline_box()).collect();
+ boxes.extend((!boxes.is_empty()).then_some(id));
+ boxes.into_iter().map(|id| (id, self.document.font(&self.node(id).style))).collect()
+ })
     }
 
     fn takes_room(&self, id: BoxId) -> bool {

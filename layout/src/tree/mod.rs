@@ -7,7 +7,9 @@ mod containers;
 mod controls;
 mod counters;
 mod culling;
+mod doubts;
 mod first_line;
+mod heights;
 mod generated;
 mod paragraph;
 mod replaced;
@@ -93,8 +95,8 @@ pub struct BoxNode {
     pub(crate) splits: Vec<BoxId>,
     /// Its font and theirs, if one of them has a `vertical-align`.
     pub(crate) split_fonts: Vec<boxproof_text::Font>,
-    /// Whether it is an inline box for which Chromium makes no fragments, so that it is as large as what is in it.
-    pub(crate) is_culled: bool,
+    /// Set if it is an inline box that Chromium culls when the fonts of these boxes have one ascent and descent.
+pub(crate) culling: Option<Vec<(BoxId, boxproof_text::Font)>>,
     pub(crate) role: Role,
     is_item: bool,
     /// Whether a length in it or in a descendant ties its intrinsic widths to the window.
@@ -193,13 +195,17 @@ impl BoxNode {
         [&self.style.height, &self.style.min_height, &self.style.max_height].into_iter().any(is_relative)
     }
 
+    fn is_flex_column(&self) -> bool {
+        matches!(self.contents, Contents::Flex(_)) && matches!(self.style.flex_direction, FlexDirection::Column | FlexDirection::ColumnReverse)
+    }
+
+    fn wraps_columns(&self) -> bool {
+        self.is_flex_column() && self.style.flex_wrap != FlexWrap::Nowrap
+    }
+
     /// Whether its intrinsic widths may depend on its height.
     pub(crate) fn width_follows_height(&self) -> bool {
-        let wraps_columns = matches!(self.contents, Contents::Flex(_))
-            && self.style.flex_wrap != FlexWrap::Nowrap
-            && matches!(self.style.flex_direction, FlexDirection::Column | FlexDirection::ColumnReverse);
-        self.holds_width_from_height
-            || wraps_columns
+        self.holds_width_from_height || self.wraps_columns()
             || matches!(self.contents, Contents::Replaced(Replaced::Image(..)))
             || self.style.aspect_ratio.ratio.is_some()
     }

@@ -170,11 +170,18 @@ impl Document {
         }
     }
 
-    /// The images and fonts that were needed so far and did not load, and the fonts that were substituted.
+    /// The images and fonts that were needed so far and did not load, the fonts that were substituted,
+/// and the lack of a hyphenation dictionary.
     pub fn warnings(&self) -> Vec<String> {
         let describe = |url: &Url, size: &Result<_, String>| {
             Some(format!("cannot load the image {:.200}: {}", url.as_str(), size.as_ref().err()?))
         };
-        [self.image_sizes.report(describe), self.cascade.page.fonts.warnings()].concat()
+        let mut warnings = [self.image_sizes.report(describe), self.cascade.page.fonts.warnings()].concat();
+ // Without a language, no browser hyphenates.
+ let has_language = || self.dom.elements().iter().any(|&node| self.dom.attribute(node, "lang").is_some());
+ if self.cascade.asks_for_hyphenation() && has_language() {
+ warnings.push("no hyphenation dictionary is available: `hyphens: auto` breaks words only at soft hyphens".into());
+ }
+ warnings
     }
 }

@@ -1,20 +1,11 @@
 //! Layout keeps a few numbers where the specification speaks of sets. These tests work with the sets.
 
-use std::sync::Arc;
-
-use boxproof_layout::style::{Environment, Url};
-use boxproof_layout::{Document, Snapshot, View};
-use boxproof_text::Installed;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// The rectangles of the elements in the body.
 fn rects(body: &str) -> Vec<[f64; 4]> {
-    let html = format!("<!doctype html><body style='margin: 0; display: flow-root'>{body}");
-    let loader = Arc::new(move |_: &Url| Ok(html.clone().into_bytes()));
-    let environment = Environment { fonts: Installed::None, ..Environment::default() };
-    let document = Document::load_with(&Url::parse("file:///page.html").unwrap(), loader, &environment).unwrap();
-    Snapshot::new(&document, View::default()).elements[3..].iter().map(|rect| rect.unwrap()).collect()
+    crate::snapshot(body).elements[3..].iter().map(|rect| rect.unwrap()).collect()
 }
 
 #[derive(Clone, Debug)]

@@ -2,10 +2,10 @@
 
 use crate::matching::nearest;
 use crate::{Cache, Caps, FontSpec, Metrics, WebFace};
-use harfrust::{Direction, Feature, Script, ShapePlan, Tag};
+use harfrust::{Direction, Feature, GlyphExtents, GlyphId, Script, ShapePlan, ShaperFont, Tag};
 use read_fonts::tables::layout::FeatureList;
 use read_fonts::{ReadError, TableProvider};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) struct Face {
     pub font: harfrust::Font,
@@ -19,8 +19,8 @@ pub(crate) struct Face {
     pub optical: bool,
     /// Neighbouring full-width punctuation gives up half an em.
     pub trims_punctuation: bool,
-    /// The box of each glyph that has been asked for.
-pub extents: Cache<u32, Option<harfrust::GlyphExtents>>,
+    /// The boxes of the first glyphs, among which are the Latin ones.
+extents: Vec<OnceLock<Option<GlyphExtents>>>,
 plans: Cache<(Script, bool), Arc<ShapePlan>>,
 }
 
@@ -48,11 +48,16 @@ impl Face {
             features,
             synthetic_caps,
             optical,
-            extents: Cache::default(), plans: Cache::default(),
+            extents: vec![OnceLock::new(); 256], plans: Cache::default(),
         }
     }
 
-    pub fn plan(&self, script: Script, rtl: bool) -> Arc<ShapePlan> {
+    pub fn extents(&self, shaper: &ShaperFont, glyph: u32) -> Option<GlyphExtents> {
+ let measure = || shaper.glyph_extents(GlyphId::new(glyph));
+ self.extents.get(glyph as usize).map_or_else(measure, |known| *known.get_or_init(measure))
+ }
+
+ pub fn plan(&self, script: Script, rtl: bool) -> Arc<ShapePlan> {
         let make = || Arc::new(ShapePlan::new(&self.font, direction(rtl), Some(script), None, &self.features));
         self.plans.get_or_make(&(script, rtl), make)
     }

@@ -4,7 +4,7 @@ use crate::face::Face;
 use crate::liberation::Liberation;
 use crate::library::Sources;
 use crate::matching::closest;
-use crate::shape::{Ink, Shaped, Shaper};
+use crate::shape::{Shaped, Shaper};
 use crate::{Cache, FontFamily, FontSpec, Metrics, WebFace};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub struct Font(Arc<Resolved>);
 
-type Glyphs = Arc<[(usize, Ink)]>;
+
 
 struct Resolved {
     sources: Arc<Sources>,
@@ -25,7 +25,7 @@ struct Resolved {
     sized: Cache<u32, Font>,
     /// Left to right, and right to left.
     runs: [Cache<String, Arc<Shaped>>; 2],
-inks: [Cache<String, Glyphs>; 2],
+
 }
 
 /// A face that is tried for characters that the ones before it lack.
@@ -56,7 +56,7 @@ impl Font {
             primary: OnceLock::new(),
             installed_fallbacks: Cache::default(),
             sized: Cache::default(),
-            runs: Default::default(), inks: Default::default(),
+            runs: Default::default(), 
         }))
     }
 
@@ -85,12 +85,7 @@ impl Font {
 
     /// Measures a run of text that has one direction.
     pub fn shape(&self, text: &str, rtl: bool) -> Arc<Shaped> {
-        self.0.runs[usize::from(rtl)].get_or_make(text, || Arc::new(Shaper::new(self, text, rtl, false).run().0))
-    }
-
-    /// The ink of each glyph that has any, by the byte offset of its cluster.
-    pub fn ink(&self, text: &str, rtl: bool) -> Arc<[(usize, Ink)]> {
-self.0.inks[usize::from(rtl)].get_or_make(text, || Shaper::new(self, text, rtl, true).run().1.into())
+        self.0.runs[usize::from(rtl)].get_or_make(text, || Arc::new(Shaper::new(self, text, rtl).run()))
     }
 
     pub(crate) fn spec(&self) -> &FontSpec {

@@ -166,6 +166,11 @@ impl<'t> Placer<'t> {
         Side::cleared_by(clear).filter_map(|side| self.lowest[side as usize]).reduce(Real::max)
     }
 
+    /// The highest that a float may start, however narrow it is.
+    pub fn highest(&self, float: &PreparedFloat<'t>) -> Option<Real<'t>> {
+        self.clearance(float.clear).into_iter().chain(self.zone.floor).reduce(Real::max)
+    }
+
     /// The corner of a float's margin box in a container of width `room` at `origin`, no higher than `y`.
     pub fn place(&self, float: &PreparedFloat<'t>, origin: Offset<'t>, room: Real<'t>, y: Real<'t>) -> Offset<'t> {
         let ceiling = self.clearance(float.clear).into_iter().fold(origin.y + y, Real::max);

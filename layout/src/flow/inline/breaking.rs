@@ -28,6 +28,8 @@ pub(super) struct Breaking<'t> {
     /// The corner of the margin box of each float.
     pub floats: Vec<Offset<'t>>,
     pub height: Real<'t>,
+/// Whether a negative margin brought a line that was too long back into its room.
+pub is_pulled_back: bool,
 }
 
 /// What all breakings of a paragraph share.
@@ -151,7 +153,8 @@ impl<'t> Run<'_, 't> {
                 || Band::at(path, &self.obstacles[..earlier], y, needed).has_insets_of(&around)
                 || path.le(needed, height)
             {
-                break (line, end, next_break);
+                self.result.is_pulled_back |= self.is_pulled_back(path, next_break, limit);
+break (line, end, next_break);
             }
             height = needed;
         };
@@ -163,6 +166,21 @@ impl<'t> Run<'_, 't> {
             self.clear_after(end.at);
         }
         (self.start, self.next_break) = (end.at, next_break);
+    }
+
+    /// Whether the edge of an inline box goes back across `limit`, on this line or in the word after it.
+    fn is_pulled_back(&self, path: &mut Path<'t>, next_break: usize, limit: Real<'t>) -> bool {
+        let (measured, breaks) = (self.shared.lines.measured, &self.shared.lines.measured.paragraph.breaks);
+        let units = || self.start..breaks[next_break.min(breaks.len() - 1)].at;
+        measured.pulls_back
+            && (breaks.len() > 1 || self.shared.may_split)
+            && units().any(|unit| {
+                let item = measured.paragraph.item_at(unit);
+                matches!(item.kind, ItemKind::Open(_) | ItemKind::Close(_))
+                    && item.wraps
+                    && path.lt(limit, measured.pen(unit))
+                    && path.le(measured.pen(unit + 1), limit)
+            })
     }
 
     /// The band and the end of a line that starts from `pen`, at a y and with a height. Each float that goes on the line
@@ -262,7 +280,8 @@ impl<'t> Run<'_, 't> {
         if path.lt(limit, lines.measured.ink_end(&so_far) + inner.float.width.non_negative()) {
             return None;
         }
-        Some(self.placer.place(&inner.float, self.shared.origin, lines.width, y)).filter(|at| path.le(at.y, y))
+        let is_held_down = self.placer.highest(&inner.float).is_some_and(|top| path.lt(self.shared.origin.y + y, top));
+(!is_held_down).then(|| self.placer.place(&inner.float, self.shared.origin, lines.width, y))
     }
 
     /// Places the floats of a line that did not fit on it. Chromium takes them from left to right.

@@ -59,7 +59,14 @@ pub(super) struct Lines<'a, 't> {
     pub containing: ContainingBlock<'t>,
     pub width: Real<'t>,
     pub atomics: &'a FxHashMap<usize, Atomic<'t>>,
-    pub built: RefCell<FxHashMap<LineKey<'t>, &'t Line<'t>>>,
+    pub built: Built<'t>,
+}
+
+#[derive(Default)]
+pub(super) struct Built<'t> {
+    lines: RefCell<FxHashMap<LineKey<'t>, &'t Line<'t>>>,
+    /// Lines that start or end alike have texts in common, unless those are stretched or hyphenated.
+    pub texts: RefCell<FxHashMap<Range<u32>, &'t Fragment<'t>>>,
 }
 
 /// The part of an item that is on a line.
@@ -111,7 +118,7 @@ impl<'t> Lines<'_, 't> {
     }
 
     pub fn get(&self, start: u32, end: &Break, band: Band<'t>) -> &'t Line<'t> {
-        cached(&self.built, (start, end.at, band.left, band.right), || {
+        cached(&self.built.lines, (start, end.at, band.left, band.right), || {
             self.measured.cx.alloc(self.build(start, end, band))
         })
     }
@@ -207,7 +214,7 @@ impl<'t> Lines<'_, 't> {
             parent,
             reach: has_struts.then_some(font.strut),
             baseline: Real::ZERO,
-            is_drawn: !cx.tree[source].is_culled,
+            is_drawn: !cx.is_culled(source),
         };
         let mut boxes: PerBox<Aligned<'t>> = smallvec::smallvec![aligned(measured.container, measured.font, 0)];
         let mut ends: PerBox<Ends> = smallvec::smallvec![Ends::default()];

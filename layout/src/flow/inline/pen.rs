@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::line::{Leaf, Lines, PerBox};
 use super::vertical::Aligned;
+use crate::context::cached;
 use crate::flow::float::Band;
 use crate::fonts::Reach;
 use crate::fragment::{Child, Fragment, Frame, Kind, Offset, Rect};
@@ -160,10 +161,14 @@ impl<'a, 't> Pen<'a, 't> {
         let shift = self.stack[self.stack.len() - 1].total_shift;
         let fragment = match item.kind {
             ItemKind::Open(_) | ItemKind::Close(_) => return,
-            ItemKind::Text | ItemKind::Tab => measured.text_fragment(leaf, stretch, hyphen),
+            ItemKind::Text | ItemKind::Tab => {
+ let make = || cx.alloc(measured.text_fragment(leaf, stretch, hyphen));
+ let may_recur = measured.items.len() > 1 && stretch.is_zero() && hyphen.is_zero();
+ if may_recur { cached(&self.lines.built.texts, leaf.units.clone(), make) } else { make() }
+}
             ItemKind::LineBreak | ItemKind::WordBreak if cx.tree[item.source].own_element().is_none() => return,
             ItemKind::LineBreak | ItemKind::WordBreak | ItemKind::Bullet => {
-                Fragment::leaf(Kind::Inline, item.source, measured.advance(&leaf.units), area.height())
+                cx.alloc(Fragment::leaf(Kind::Inline, item.source, measured.advance(&leaf.units), area.height()))
             }
             ItemKind::Atomic | ItemKind::Float | ItemKind::Absolute => {
                 let mut place = Offset { x: self.x, y: Real::ZERO };
@@ -181,7 +186,7 @@ impl<'a, 't> Pen<'a, 't> {
                 return self.add(cx.anchor(item.source));
             }
         };
-        self.add(Child::new(Offset { x: self.x, y: baseline - area.above }, cx.alloc(fragment)));
+        self.add(Child::new(Offset { x: self.x, y: baseline - area.above }, fragment));
         self.x += fragment.width;
     }
 }

@@ -33,10 +33,10 @@ impl Paragraph {
             } else if item.kind == ItemKind::LineBreak || earlier.kind == ItemKind::Bullet {
                 false
             } else if style.white_space_collapse == WhiteSpaceCollapse::BreakSpaces && after_space {
-                wraps(earlier.source)
-            } else if is_space(byte)
-                && self.unit(position).class == Class::Solid
-                && (earlier.kind == ItemKind::Atomic || self.unit(before).class == Class::Space)
+                wraps(earlier.source)} else if is_space(byte) && !item.wraps && self.unit(position).class == Class::Solid && self.follows_wrapping_box(position) {
+ // In Chromium, the end of a box that wraps is an opportunity before any space.
+ true
+ } else if is_space(byte) && self.unit(position).class == Class::Solid && (earlier.kind == ItemKind::Atomic || self.unit(before).class == Class::Space)
                 && !item.wraps
             {
                 // A space that cannot hang starts a word.
@@ -86,6 +86,11 @@ impl Paragraph {
             breaks.push(self.break_at(self.end(), BreakKind::End));
         }
         self.breaks = breaks;
+    }
+
+    fn follows_wrapping_box(&self, position: u32) -> bool {
+        let ends = (0..position).rev().map(|unit| self.item_at(unit));
+        ends.take_while(|item| matches!(item.kind, ItemKind::Close(_))).any(|item| item.wraps)
     }
 
     /// The box whose `white-space` governs the boundary between two units.

@@ -44,7 +44,7 @@ impl Paragraph {
             let mut all = vec![BLANK; self.units.len()];
             for item in self.items.iter().filter(|item| item.kind == ItemKind::Text) {
                 let mut position = item.units.start;
-                for (byte, ink) in item.font.ink(&self.text[item.bytes.clone()], item.level % 2 == 1).iter() {
+                for (byte, ink) in &item.font.shape(&self.text[item.bytes.clone()], item.level % 2 == 1).ink {
                     while self.unit(position + 1).byte as usize <= item.bytes.start + byte {
                         position += 1;
                     }

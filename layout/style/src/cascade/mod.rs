@@ -208,6 +208,12 @@ impl Cascade {
         computed
     }
 
+    /// Whether some style so far has `hyphens: auto`.
+    pub fn asks_for_hyphenation(&self) -> bool {
+        let distinct = self.memo.distinct.lock().unwrap_or_else(PoisonError::into_inner);
+        distinct.values().flatten().any(|computed| computed.style.hyphens == crate::Hyphens::Auto)
+    }
+
     /// The declaration that gives a property its value, following inheritance.
     pub fn source(
         &self,

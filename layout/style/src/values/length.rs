@@ -130,7 +130,7 @@ impl Length {
     }
 
     /// Whether it is at least zero for all parameters and all bases that are.
-    pub(crate) fn is_never_negative(&self) -> bool {
+    pub fn is_never_negative(&self) -> bool {
         match (self, self.as_linear()) {
             (_, Some(a)) => [a.px, a.font, a.vw, a.vh, a.percent.unwrap_or(0.0)].iter().all(|term| *term >= 0.0),
             (Self::Expr(expr), _) => match &**expr {

@@ -38,3 +38,14 @@ fn what_loses_is_dropped_or_only_paints_is_not() {
         assert_eq!(reported(css), [""; 0], "{css}");
     }
 }
+
+#[test]
+fn automatic_hyphens_warn_where_a_browser_could_have_a_dictionary() {
+    let warnings = |html| {
+        let document = page(html);
+        style_in(&document);
+        document.warnings().len()
+    };
+    let pages = ["<p id=t lang=en style='hyphens: auto'>", "<p id=t style='hyphens: auto'>", "<p id=t lang=en>"];
+    assert_eq!(pages.map(warnings), [1, 0, 0]);
+}

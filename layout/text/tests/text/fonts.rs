@@ -70,7 +70,7 @@ fn a_mark_joins_its_base_in_either_direction() {
 #[test]
 fn ink_is_measured_down_from_the_baseline() {
     let font = library(Vec::new()).font(&spec("Arial"));
-    let [(0, x), (2, p)] = font.ink("x p", false)[..] else { panic!("a space has no ink") };
+    let [(0, x), (2, p)] = font.shape("x p", false).ink[..] else { panic!("a space has no ink") };
     assert_eq!((x.top, x.bottom), (-font.metrics().x_height, 0.0));
     assert!(p.bottom > 0.2 && 0.0 < p.left && p.left < p.right);
 }
