@@ -31,7 +31,7 @@ pub fn layout_changes(document: &Document, range: RangeInclusive<u32>, height: u
     let closed = |low: u32, high: u32| Interval::closed(i64::from(low).into(), i64::from(high).into());
     let mut changes = BTreeMap::new();
     let (widths, heights) = (closed(*range.start(), *range.end()), closed(height, height));
-    for cell in MediaCell::new(widths, heights, font_size).cut(document, &[0]) {
+    for cell in MediaCell::new(widths, heights, font_size).cut(document, &[0], &Default::default()) {
         for width in cuts_within(document, &cell).iter().filter_map(first_width_after) {
             if let Cause::Decisions(count) = changes.entry(width).or_insert(Cause::Decisions(0)) {
                 *count += 1;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use boxproof_solver::{Cond, Cut, Interval, Intervals, Rational, Real, Scope, Terms, Var};
+use boxproof_solver::{Cond, Cut, Interval, Intervals, Limits, Rational, Real, Scope, Terms, Var};
 use boxproof_style::{Constraint, Document, Parameter, Query, Variation};
 
 use crate::lengths::Window;
@@ -60,15 +60,19 @@ impl MediaCell {
 
     /// The cells that together make up this box, narrowest first. Where container queries come out differently with
     /// each of the `scrollbars` or with the variations, cells overlap:
-    /// [`Rendering::with_scrollbars`](crate::Rendering::with_scrollbars) says where each is the right one.
-    pub fn cut(&self, document: &Document, scrollbars: &[u32]) -> Vec<MediaCell> {
+    /// [`Rendering::with_scrollbars`](crate::Rendering::with_scrollbars) says where each is the right one. Past the
+    /// `limits`, container queries count as unsettled.
+    pub fn cut(&self, document: &Document, scrollbars: &[u32], limits: &Limits) -> Vec<MediaCell> {
         let (arena, queries) = (Arena::default(), document.queries());
         let (Window { width, height, .. }, vars) = self.declare(&arena);
         let window = Measures { terms: &arena.terms, width, height, font_size: Real::whole(self.font_size as i32) };
         let answers: Vec<_> = queries.iter().map(|query| window.holds(query)).collect();
         let mut cells = self.split(&arena.terms, &vars, &answers);
         if queries.iter().any(|query| matches!(query, Query::Container(..))) {
-            cells = cells.into_iter().flat_map(|cell| crate::containers::refine(document, cell, scrollbars)).collect();
+            cells = cells
+                .into_iter()
+                .flat_map(|cell| crate::containers::refine(document, cell, scrollbars, limits))
+                .collect();
         }
         cells.sort_by(|a, b| (&a.width.start, &a.height.start).cmp(&(&b.width.start, &b.height.start)));
         cells

@@ -4,7 +4,7 @@
 //! the cell is tried again with the values found there. A container's width does not depend on its content, so each
 //! round settles at least one more level of nesting.
 
-use boxproof_solver::{Cond, Real};
+use boxproof_solver::{Cond, Limits, Real};
 use boxproof_style::{ContainerType, Document, NodeId};
 use rustc_hash::FxHashMap;
 
@@ -20,22 +20,31 @@ pub(crate) const MOST_PASSES: usize = 12;
 pub(crate) type ContainerSizes<'t> = FxHashMap<NodeId, [Real<'t>; 2]>;
 
 /// The parts of a media cell, each with the values that the container queries have there.
-pub(crate) fn refine(document: &Document, cell: MediaCell, scrollbars: &[u32]) -> Vec<MediaCell> {
+pub(crate) fn refine(document: &Document, cell: MediaCell, scrollbars: &[u32], limits: &Limits) -> Vec<MediaCell> {
     let mut settled: Vec<MediaCell> = Vec::new();
+    let unsettled = |truths: &Truths, cell: &MediaCell| MediaCell {
+        truths: Truths { are_unsettled: true, ..truths.clone() },
+        ..cell.clone()
+    };
     for scrollbar in std::iter::once(0).chain(scrollbars.iter().copied().filter(|&width| width > 0)) {
         let mut pending = vec![(cell.clone(), 0)];
         while let Some((cell, round)) = pending.pop() {
             let (tree, arena) = (cell.tree(document), Arena::default());
+            arena.terms.set_limits(limits.clone());
             let (window, vars) = cell.declare(&arena);
             let rendering = Rendering::new(&tree, &arena, Window { scrollbar, ..window });
             let mut found: Vec<_> = cell.truths.values.iter().map(|&truth| Cond::from(truth)).collect();
             rendering.container_answers().for_each(|(index, answer)| found[index] = answer);
-            for part in cell.split(&arena.terms, &vars, &found) {
+            let parts = cell.split(&arena.terms, &vars, &found);
+            if arena.terms.interruption().is_some() {
+                settled.push(unsettled(&cell.truths, &cell));
+                continue;
+            }
+            for part in parts {
                 match part.truths == cell.truths {
                     true => settled.push(part),
-                    false if round < MOST_PASSES => pending.push((part, round + 1)),
-                    false => settled
-                        .push(MediaCell { truths: Truths { are_unsettled: true, ..cell.truths.clone() }, ..part }),
+                    false if round < MOST_PASSES && limits.poll().is_ok() => pending.push((part, round + 1)),
+                    false => settled.push(unsettled(&cell.truths, &part)),
                 }
             }
         }

@@ -92,11 +92,21 @@ impl<'t> Context<'t> {
             snaps: !style.text_varies(),
             letter_spacing: spacing(&style.letter_spacing),
             word_spacing: spacing(&style.word_spacing),
-            metrics: *font.metrics(), fixed: None };
-        if let (Some(px), Some(letter), Some(word)) = (sized.glyph_size, self.fixed(&style.letter_spacing), self.fixed(&style.word_spacing))
-            && sized.snaps && sized.scale.is_none() && !font.depends_on_size() && letter.abs().max(word.abs()) < 1e3
+            metrics: *font.metrics(),
+            fixed: None,
+        };
+        if let (Some(px), Some(letter), Some(word)) =
+            (sized.glyph_size, self.fixed(&style.letter_spacing), self.fixed(&style.word_spacing))
+            && sized.snaps
+            && sized.scale.is_none()
+            && !font.depends_on_size()
+            && letter.abs().max(word.abs()) < 1e3
         {
-            sized.fixed = Some(FixedFont { px, letter_spacing: fine_units(letter.into()), word_spacing: fine_units(word.into()) });
+            sized.fixed = Some(FixedFont {
+                px,
+                letter_spacing: fine_units(letter.into()),
+                word_spacing: fine_units(word.into()),
+            });
         }
         let gap;
         (sized.content, gap) = self.vertical_metrics(&sized, font.metrics());

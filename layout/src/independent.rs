@@ -148,10 +148,14 @@ impl<'t> Context<'t> {
             input.containing.height = None;
         }
         // A container lays an item out once to measure it and again to stretch it, mostly to the height that it had.
-        if let Height::Imposed { height, definite } = &mut input.height && is_indifferent {
+        if let Height::Imposed { height, definite } = &mut input.height
+            && is_indifferent
+        {
             *definite = false;
             let (height, layouts) = (*height, self.layouts.borrow());
-            let mut measured = [Height::Content, Height::Styled].into_iter().filter_map(|height| layouts.get(&(id, Input { height, ..input })));
+            let mut measured = [Height::Content, Height::Styled]
+                .into_iter()
+                .filter_map(|height| layouts.get(&(id, Input { height, ..input })));
             if let Some(laid) = measured.find(|laid| laid.height == height && laid.fragment.doubt.is_none()) {
                 return **laid;
             }
@@ -160,28 +164,28 @@ impl<'t> Context<'t> {
     }
 
     fn layout_afresh(&self, id: BoxId, input: Input<'t>) -> Laid<'t> {
-            let container = self.container(id, input);
-            let content = match &self.tree[id].contents {
-                Contents::Table(table) => return self.layout_table(&container, table),
-                Contents::Replaced(replaced) => {
-                    let frame = &container.model.frame;
-                    let height = self.natural_height(id, replaced, container.width, frame);
-                    let baseline = self.control_baseline(id, replaced, container.height(height), frame);
-                    Content { height, baselines: Baselines::all(baseline), ..Content::default() }
-                }
-                Contents::Flex(children) => self.layout_flex(&container, children),
-                Contents::Grid(children) => self.layout_grid(&container, children),
-                _ if self.tree[id].is_multi_column() => self.layout_columns(&container),
-                // Stretching an item seldom changes its content.
-                _ if self.tree[id].is_item() => {
-                    let key = (id, [container.width, input.containing.width], container.inner);
-                    cached(&self.flows, key, || self.layout_flow_root(&container))
-                }
-                _ => self.layout_flow_root(&container),
-            };
-            let height = container.height(self.contained_height(id).unwrap_or(content.height));
-            let content = self.align_content(&container, height, content);
-            self.finish(&container, height, content)
+        let container = self.container(id, input);
+        let content = match &self.tree[id].contents {
+            Contents::Table(table) => return self.layout_table(&container, table),
+            Contents::Replaced(replaced) => {
+                let frame = &container.model.frame;
+                let height = self.natural_height(id, replaced, container.width, frame);
+                let baseline = self.control_baseline(id, replaced, container.height(height), frame);
+                Content { height, baselines: Baselines::all(baseline), ..Content::default() }
+            }
+            Contents::Flex(children) => self.layout_flex(&container, children),
+            Contents::Grid(children) => self.layout_grid(&container, children),
+            _ if self.tree[id].is_multi_column() => self.layout_columns(&container),
+            // Stretching an item seldom changes its content.
+            _ if self.tree[id].is_item() => {
+                let key = (id, [container.width, input.containing.width], container.inner);
+                cached(&self.flows, key, || self.layout_flow_root(&container))
+            }
+            _ => self.layout_flow_root(&container),
+        };
+        let height = container.height(self.contained_height(id).unwrap_or(content.height));
+        let content = self.align_content(&container, height, content);
+        self.finish(&container, height, content)
     }
 
     /// The height that stands in for the content's under size containment.

@@ -44,8 +44,8 @@ pub struct Lengths<'t> {
     pub window: Window<'t>,
     used_font_size: Cell<bool>,
     used_whole_width: Cell<bool>,
-/// So many hundredths of a term, by the bits of their count.
-percentages: RefCell<FxHashMap<(Real<'t>, u32), Real<'t>>>,
+    /// So many hundredths of a term, by the bits of their count.
+    percentages: RefCell<FxHashMap<(Real<'t>, u32), Real<'t>>>,
     /// What container units refer to.
     pub(crate) containers: crate::containers::ContainerSizes<'t>,
     pub(crate) used_containers: Cell<bool>,
@@ -58,7 +58,8 @@ impl<'t> Lengths<'t> {
             terms,
             window,
             used_font_size: Cell::new(false),
-            used_whole_width: Cell::new(false), percentages: RefCell::default(),
+            used_whole_width: Cell::new(false),
+            percentages: RefCell::default(),
             containers: Default::default(),
             used_containers: Cell::new(false),
             tracers: None,
@@ -117,8 +118,11 @@ impl<'t> Lengths<'t> {
         let hundredths = |of: Real<'t>, count: f32| match count {
             0.0 => Real::ZERO,
             100.0 => of,
-            _ => *self.percentages.borrow_mut().entry((of, count.to_bits())).or_insert_with(|| {
- of.within(self.terms) * Rational::approximate(f64::from(count) / 100.0) }),
+            _ => *self
+                .percentages
+                .borrow_mut()
+                .entry((of, count.to_bits()))
+                .or_insert_with(|| of.within(self.terms) * Rational::approximate(f64::from(count) / 100.0)),
         };
         match length {
             Length::Px(px) => snapped(*px),

@@ -119,7 +119,9 @@ impl<'t> Context<'t> {
         let declared = || BoxModel {
             margin: match style.display {
                 Display::TableCell => NO_SIDES,
-                _ => style.margin.map(|margin| margin.as_ref().map_or(Real::ZERO, |margin| self.resolve(margin, basis))),
+                _ => {
+                    style.margin.map(|margin| margin.as_ref().map_or(Real::ZERO, |margin| self.resolve(margin, basis)))
+                }
             },
             frame: Frame {
                 border: style.border_width.map(|width| self.border(width)),
@@ -141,11 +143,12 @@ impl<'t> Context<'t> {
         if style.scrollbar_gutter != ScrollbarGutter::Auto && node.is_scroll_container() {
             let both = style.scrollbar_gutter == ScrollbarGutter::StableBothEdges;
             frame.padding.left += if both || style.direction == Direction::Rtl { GUTTER } else { Real::ZERO };
-            frame.padding.right += if both || style.direction == Direction::Ltr { GUTTER } else { Real::ZERO };}
-model
-}
+            frame.padding.right += if both || style.direction == Direction::Ltr { GUTTER } else { Real::ZERO };
+        }
+        model
+    }
 
-pub fn aspect_ratio(&self, id: BoxId, frame: &Frame<'t>) -> Option<AspectRatio<'t>> {
+    pub fn aspect_ratio(&self, id: BoxId, frame: &Frame<'t>) -> Option<AspectRatio<'t>> {
         let style = self.style(id);
         let natural = match &self.tree[id].contents {
             Contents::Replaced(Replaced::Image(size, _)) => size.ratio.filter(|_| style.aspect_ratio.auto),
@@ -327,7 +330,7 @@ pub fn aspect_ratio(&self, id: BoxId, frame: &Frame<'t>) -> Option<AspectRatio<'
     /// How far `position: relative` moves a box (CSS 2.1, section 9.4.3).
     pub fn relative_offset(&self, id: BoxId, containing: ContainingBlock<'t>) -> Offset<'t> {
         let (node, style) = (&self.tree[id], self.style(id));
-let inherited = node.splits.iter().map(|&inline| self.relative_offset(inline, containing));
+        let inherited = node.splits.iter().map(|&inline| self.relative_offset(inline, containing));
         if style.position != boxproof_style::Position::Relative {
             return inherited.fold(Offset::default(), |sum, offset| sum + offset);
         }

@@ -94,7 +94,7 @@ impl Snapshot {
     pub fn varied(document: &Document, view: View, variations: &[Variation]) -> Snapshot {
         let [width, height] = [view.width, view.height].map(|side| interval(&(side..=side)));
         let point = MediaCell { variations: variations.into(), ..MediaCell::new(width, height, view.font_size) };
-        let (cells, arena) = (point.cut(document, &[view.scrollbar]), Arena::default());
+        let (cells, arena) = (point.cut(document, &[view.scrollbar], &Default::default()), Arena::default());
         let (window, _) = point.declare(&arena);
         let tree = |cell: &MediaCell| Arc::new(cell.tree(document));
         let found = cells.iter().map(tree).find_map(|tree| {
@@ -118,7 +118,8 @@ impl Snapshot {
                 continue;
             }
             let parents = std::iter::successors(found.parent, |&parent| boxes[parent].parent);
-            let culled = parents.map(|parent| boxes[parent].source).take_while(|&parent| rendering.context.is_culled(parent));
+            let culled =
+                parents.map(|parent| boxes[parent].source).take_while(|&parent| rendering.context.is_culled(parent));
             let around = node.splits.iter().copied().chain(culled).filter_map(|inline| tree[inline].own_element());
             for element in node.own_element().into_iter().chain(around) {
                 let rect = &mut rects[element.index()];

@@ -44,9 +44,9 @@ pub struct Browser {
     pub root: Option<PathBuf>,
     #[arg(skip)]
     pub credentials: Credentials,
-/// The style sheets and fonts of the pages so far.
-#[arg(skip)]
-pub cache: boxproof_layout::style::LoadCache,
+    /// The style sheets and fonts of the pages so far.
+    #[arg(skip)]
+    pub cache: boxproof_layout::style::LoadCache,
     /// Whether the markup is what Chromium has once the scripts have run.
     #[arg(skip)]
     pub runs_scripts: bool,
@@ -65,7 +65,13 @@ impl Browser {
             ensure!(folder.is_dir(), "--fonts: {} is not a folder", folder.display());
         }
         let fonts = self.fonts.clone().map_or(Installed::System, Installed::Directory);
-        Ok(Environment { screen: self.screen, fonts, features: self.media.clone(), states: self.state.clone(), cache: self.cache.clone() })
+        Ok(Environment {
+            screen: self.screen,
+            fonts,
+            features: self.media.clone(),
+            states: self.state.clone(),
+            cache: self.cache.clone(),
+        })
     }
 
     /// Starts Chromium with these fonts, this screen and these headers.

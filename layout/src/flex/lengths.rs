@@ -45,14 +45,19 @@ impl<'t> Context<'t> {
         &self,
         items: &[FlexItem<'t>],
         gap: Real<'t>,
-        room: Real<'t>, would_wrap: bool) -> Vec<Real<'t>> {
-let spare = room - hypothetical_length(items, gap);
+        room: Real<'t>,
+        would_wrap: bool,
+    ) -> Vec<Real<'t>> {
+        let spare = room - hypothetical_length(items, gap);
         if spare.is_zero() {
             return items.iter().map(|item| item.hypothetical).collect();
         }
         let outcomes = self.terms.explore(|path| {
             let grows = items.iter().any(|item| item.grow.is_positive()) && path.lt(Real::ZERO, spare);
-            let shrinks = !grows && items.iter().any(|item| item.shrink.is_positive()) && path.lt(spare, Real::ZERO) && (!would_wrap || path.le(-TOLERANCE, spare));
+            let shrinks = !grows
+                && items.iter().any(|item| item.shrink.is_positive())
+                && path.lt(spare, Real::ZERO)
+                && (!would_wrap || path.le(-TOLERANCE, spare));
             match grows || shrinks {
                 true => self.flex(path, items, spare, grows),
                 false => items.iter().map(|item| item.hypothetical).collect(),
@@ -110,7 +115,9 @@ let spare = room - hypothetical_length(items, gap);
                 let (item, target) = (&items[index], items[index].base + if grows { share } else { -share });
                 let capped = item.limits.max.filter(|&max| path.lt(max, target));
                 let may_fall_short = capped.is_some() || !grows || item.base != item.hypothetical;
-let limit = Some(item.limits.min).filter(|&min| may_fall_short && path.lt(capped.unwrap_or(target), min)).or(capped);
+                let limit = Some(item.limits.min)
+                    .filter(|&min| may_fall_short && path.lt(capped.unwrap_or(target), min))
+                    .or(capped);
                 sizes[index] = limit.unwrap_or(target);
                 violations.extend(limit.map(|limit| (index, limit - target)));
             }

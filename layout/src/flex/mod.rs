@@ -84,7 +84,7 @@ impl<'t> Context<'t> {
         let flow = Flow::of(self.style(id));
         let in_flow = children.iter().filter(|&&child| !self.tree[child].is_absolute());
         let measured = in_flow.filter(|_| flow.wraps || !flow.is_row());
-let widest = measured.map(|&child| self.contribution(child, height)).fold(Extent::default(), Extent::union);
+        let widest = measured.map(|&child| self.contribution(child, height)).fold(Extent::default(), Extent::union);
         let [gap, line_gap] =
             flow.gaps(self.style(id)).map(|gap| gap.map_or(Real::ZERO, |gap| self.resolve(gap, Real::ZERO)));
         if !flow.is_row() {
@@ -204,8 +204,15 @@ impl<'t> Flex<'_, 't> {
         let sizes = wrappings.map(|lines| {
             let mut all = Vec::with_capacity(self.items.len());
             for line in lines {
-                let resolve = || self.cx.resolve_flexible_lengths(&self.items[line.clone()], self.gaps[0], self.room, self.flow.wraps && self.flow.is_row() && line.len() > 1);
-all.extend_from_slice(by_line.entry(line.clone()).or_insert_with(resolve));
+                let resolve = || {
+                    self.cx.resolve_flexible_lengths(
+                        &self.items[line.clone()],
+                        self.gaps[0],
+                        self.room,
+                        self.flow.wraps && self.flow.is_row() && line.len() > 1,
+                    )
+                };
+                all.extend_from_slice(by_line.entry(line.clone()).or_insert_with(resolve));
             }
             all
         });

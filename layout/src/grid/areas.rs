@@ -54,12 +54,18 @@ impl<'t> Grid<'_, 't> {
 
     fn aligns_on(&self, item: usize, baseline: Align) -> bool {
         let margin = &self.cx.style(self.items[item]).margin;
-        self.cx.grid_alignment(self.id, self.items[item])[1].keyword == baseline && margin.top.is_some() && margin.bottom.is_some()
+        self.cx.grid_alignment(self.id, self.items[item])[1].keyword == baseline
+            && margin.top.is_some()
+            && margin.bottom.is_some()
     }
 
     /// How far each item is pushed from the top of its area, or for a last baseline from the bottom, so that those of a
     /// row share their baseline. Items come with their area's width.
-    pub(super) fn baseline_shims(&self, arrangement: &Arrangement<'t>, items: &[Option<(Laid<'t>, Real<'t>)>]) -> Vec<Real<'t>> {
+    pub(super) fn baseline_shims(
+        &self,
+        arrangement: &Arrangement<'t>,
+        items: &[Option<(Laid<'t>, Real<'t>)>],
+    ) -> Vec<Real<'t>> {
         // Section 11.4: an item without a baseline, whose height depends on a row that depends on it, takes no part.
         let is_cyclic = |index: usize| {
             self.cx.tree[self.items[index]].has_relative_height()
@@ -73,8 +79,13 @@ impl<'t> Grid<'_, 't> {
             let (laid, width) = item.filter(|_| is_last || self.aligns_on(index, Align::Baseline))?;
             let baseline = if is_last { laid.baselines.last } else { laid.baselines.first };
             let above = baseline.or_else(|| (!is_cyclic(index)).then_some(laid.height))?;
-            let (margin, rows) = (self.cx.box_model(self.items[index], width).margin, arrangement.tracks(index, Dimension::Rows));
-            Some(if is_last { ((rows.end, true), margin.bottom + laid.height - above) } else { ((rows.start, false), margin.top + above) })
+            let (margin, rows) =
+                (self.cx.box_model(self.items[index], width).margin, arrangement.tracks(index, Dimension::Rows));
+            Some(if is_last {
+                ((rows.end, true), margin.bottom + laid.height - above)
+            } else {
+                ((rows.start, false), margin.top + above)
+            })
         };
         let ascents: Vec<_> = items.iter().enumerate().map(ascent).collect();
         let mut rows = rustc_hash::FxHashMap::<(usize, bool), Real<'t>>::default();
@@ -130,7 +141,7 @@ impl<'t> Grid<'_, 't> {
                 y: area.height.unwrap_or_default() - laid.height - model.vertical_margins(),
             };
             let shim = shims.merge(|shims| shims[index]);
-let inside = Offset {
+            let inside = Offset {
                 x: across.place(cx.own_alignment(id, justify, across), free.x, [auto.left, auto.right])
                     + model.margin.left,
                 y: Axis::VERTICAL.place(align, free.y, [auto.top, auto.bottom])
@@ -151,13 +162,23 @@ let inside = Offset {
             );
             let first = self.arrangements.merge(|arrangement| {
                 let key = |&item: &usize| {
-                    (rank(arrangement, item)[1].start, !self.aligns_on(item, Align::Baseline), rank(arrangement, item)[0].start)
+                    (
+                        rank(arrangement, item)[1].start,
+                        !self.aligns_on(item, Align::Baseline),
+                        rank(arrangement, item)[0].start,
+                    )
                 };
                 baselines[items().min_by_key(key).unwrap_or_default()][0]
             });
             let last = self.arrangements.merge(|arrangement| {
                 baselines[items()
-                    .max_by_key(|&item| (rank(arrangement, item)[1].end, self.aligns_on(item, Align::LastBaseline), rank(arrangement, item)[0].end))
+                    .max_by_key(|&item| {
+                        (
+                            rank(arrangement, item)[1].end,
+                            self.aligns_on(item, Align::LastBaseline),
+                            rank(arrangement, item)[0].end,
+                        )
+                    })
                     .unwrap_or_default()][1]
             });
             content.baselines = Baselines { first: Some(first), last: Some(last), inline_block: Some(first) };

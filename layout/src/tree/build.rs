@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use boxproof_style::{
-    ComputedStyle, ContentVisibility, Display, Document, Element, NodeId, Overflow, Pseudo, Styles,
-};
+use boxproof_style::{ComputedStyle, ContentVisibility, Display, Document, Element, NodeId, Overflow, Pseudo, Styles};
 
 use super::counters::Counters;
 use super::heights::{minds_definite_height, uses_height_basis};
@@ -41,7 +39,7 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
         builder.propagate_overflow(root);
     }
     builder.note_irregular();
-let mut nodes = builder.nodes;
+    let mut nodes = builder.nodes;
     let mut distinct = rustc_hash::FxHashMap::default();
     for index in (0..nodes.len()).rev() {
         let next = distinct.len() as u32;
@@ -56,7 +54,9 @@ let mut nodes = builder.nodes;
     };
     let container_queries = document.queries().iter().enumerate().filter_map(asked).collect();
     BoxTree {
-        container_queries, nodes, style_count: distinct.len(),
+        container_queries,
+        nodes,
+        style_count: distinct.len(),
         root,
         styles,
         direction,
@@ -98,7 +98,9 @@ impl Builder<'_> {
             splits: Vec::new(),
             split_fonts: Vec::new(),
             culling: None,
-            holds_width_from_height: false, minds_definite_height: true, style_index: 0,
+            holds_width_from_height: false,
+            minds_definite_height: true,
+            style_index: 0,
             role: Role::Plain,
             is_item: false,
             follows_window,

@@ -167,8 +167,10 @@ impl Builder<'_> {
             let (Token::Open(first, _) | Token::Close(first, _) | Token::Leaf(first) | Token::Block(first)) = run[0];
             let block = self.anonymous(container, Display::Block, first);
             // In Chromium, a block inside an inline box is a line, and an empty line does not use the indent up.
- let is_no_line = |&id: &BoxId| !self.node(id).is_in_flow() || (self.node(id).origin == Origin::Anonymous && self.is_flat(id));
- let is_first = blocks.iter().all(is_no_line);
+            let is_no_line = |&id: &BoxId| {
+                !self.node(id).is_in_flow() || (self.node(id).origin == Origin::Anonymous && self.is_flat(id))
+            };
+            let is_first = blocks.iter().all(is_no_line);
             self.node_mut(block).contents = self.paragraph(block, run, is_first);
             blocks.push(block);
         }
@@ -179,7 +181,8 @@ impl Builder<'_> {
         let (node, style) = (self.node(id), &self.node(id).style);
         let edges = [&style.padding.top, &style.padding.bottom, &style.border_width.top, &style.border_width.bottom];
         let heights = [&style.height, &style.min_height].into_iter().filter_map(|size| size.length());
-        let is_bare = !node.is_independent() && node.marker.is_none() && heights.chain(edges).all(|length| length.is_zero());
+        let is_bare =
+            !node.is_independent() && node.marker.is_none() && heights.chain(edges).all(|length| length.is_zero());
         match &node.contents {
             _ if !node.is_in_flow() => true,
             Contents::Blocks(children) => is_bare && children.iter().all(|&child| self.is_flat(child)),

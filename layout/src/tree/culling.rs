@@ -25,18 +25,19 @@ impl Builder<'_> {
     pub(super) fn culling(&self, id: BoxId, children: &[BoxId]) -> Option<Vec<(BoxId, Font)>> {
         let keeps_its_size = |&child: &BoxId| match self.node(child) {
             node if node.is_inline_box() => {
-                !has_margin(&node.style)
-                    && node.style.vertical_align == VerticalAlign::Baseline
-                    
+                !has_margin(&node.style) && node.style.vertical_align == VerticalAlign::Baseline
             }
             node => !node.has_own_style() || !node.is_in_flow(),
         };
-        let may_be_culled = is_plain(&self.node(id).style) && children.iter().all(keeps_its_size) && children.iter().any(|&child| self.takes_room(child));
- may_be_culled.then(|| {
- let mut boxes: Vec<_> = children.iter().copied().filter(|&child| self.node(child).is_inline_box()).collect();
- boxes.extend((!boxes.is_empty()).then_some(id));
- boxes.into_iter().map(|id| (id, self.document.font(&self.node(id).style))).collect()
- })
+        let may_be_culled = is_plain(&self.node(id).style)
+            && children.iter().all(keeps_its_size)
+            && children.iter().any(|&child| self.takes_room(child));
+        may_be_culled.then(|| {
+            let mut boxes: Vec<_> =
+                children.iter().copied().filter(|&child| self.node(child).is_inline_box()).collect();
+            boxes.extend((!boxes.is_empty()).then_some(id));
+            boxes.into_iter().map(|id| (id, self.document.font(&self.node(id).style))).collect()
+        })
     }
 
     fn takes_room(&self, id: BoxId) -> bool {

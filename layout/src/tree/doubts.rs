@@ -47,10 +47,12 @@ impl Builder<'_> {
     fn irregularity(&self, id: BoxId) -> Option<&'static str> {
         let node = self.node(id);
         if matches!(node.contents, Contents::Replaced(Replaced::Control(Control::Picker { .. }, _)))
- && node.style.width.length().is_none() && *node.style.font_family != [FontFamily::Monospace] {
- return Some("the width of a date or time field in another font than its default");
- }
- let parent = self.node(node.parent.filter(|_| node.is_item())?);
+            && node.style.width.length().is_none()
+            && *node.style.font_family != [FontFamily::Monospace]
+        {
+            return Some("the width of a date or time field in another font than its default");
+        }
+        let parent = self.node(node.parent.filter(|_| node.is_item())?);
         let may_pull = |&item: &BoxId| {
             let margin = &self.node(item).style.margin;
             [&margin.top, &margin.bottom].into_iter().flatten().any(|length| !length.is_never_negative())

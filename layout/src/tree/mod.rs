@@ -9,8 +9,8 @@ mod counters;
 mod culling;
 mod doubts;
 mod first_line;
-mod heights;
 mod generated;
+mod heights;
 mod paragraph;
 mod replaced;
 mod table;
@@ -96,7 +96,7 @@ pub struct BoxNode {
     /// Its font and theirs, if one of them has a `vertical-align`.
     pub(crate) split_fonts: Vec<boxproof_text::Font>,
     /// Set if it is an inline box that Chromium culls when the fonts of these boxes have one ascent and descent.
-pub(crate) culling: Option<Vec<(BoxId, boxproof_text::Font)>>,
+    pub(crate) culling: Option<Vec<(BoxId, boxproof_text::Font)>>,
     pub(crate) role: Role,
     is_item: bool,
     /// Whether a length in it or in a descendant ties its intrinsic widths to the window.
@@ -196,7 +196,8 @@ impl BoxNode {
     }
 
     fn is_flex_column(&self) -> bool {
-        matches!(self.contents, Contents::Flex(_)) && matches!(self.style.flex_direction, FlexDirection::Column | FlexDirection::ColumnReverse)
+        matches!(self.contents, Contents::Flex(_))
+            && matches!(self.style.flex_direction, FlexDirection::Column | FlexDirection::ColumnReverse)
     }
 
     fn wraps_columns(&self) -> bool {
@@ -205,7 +206,8 @@ impl BoxNode {
 
     /// Whether its intrinsic widths may depend on its height.
     pub(crate) fn width_follows_height(&self) -> bool {
-        self.holds_width_from_height || self.wraps_columns()
+        self.holds_width_from_height
+            || self.wraps_columns()
             || matches!(self.contents, Contents::Replaced(Replaced::Image(..)))
             || self.style.aspect_ratio.ratio.is_some()
     }
@@ -237,8 +239,8 @@ impl BoxNode {
 pub struct BoxTree {
     nodes: Vec<BoxNode>,
     root: Option<BoxId>,
-pub(crate) style_count: usize,
-/// The styles that it was built from.
+    pub(crate) style_count: usize,
+    /// The styles that it was built from.
     pub styles: Styles,
     /// The direction of the window, which is the side that it scrolls towards.
     pub direction: boxproof_style::Direction,

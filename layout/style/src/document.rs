@@ -22,9 +22,9 @@ pub struct Environment {
     /// Selectors that end in a state to force on their elements, such as `nav li:hover`.
     pub states: Vec<String>,
     /// Where to look for the fonts that a page does not bring.
-pub fonts: Installed,
-/// What earlier pages have left for later ones.
-pub cache: LoadCache,
+    pub fonts: Installed,
+    /// What earlier pages have left for later ones.
+    pub cache: LoadCache,
 }
 
 /// A page, ready to be styled for any outcome of its media queries.
@@ -80,7 +80,12 @@ impl Document {
                 .map_err(|error| error.to_string())
         };
         let page = PageFacts {
-            fonts: FontLibrary::new(faces, environment.fonts.clone(), Box::new(fetch_font), environment.cache.fonts.clone()),
+            fonts: FontLibrary::new(
+                faces,
+                environment.fonts.clone(),
+                Box::new(fetch_font),
+                environment.cache.fonts.clone(),
+            ),
             prefers_dark: device.discrete("prefers-color-scheme") == Some("dark"),
             quirks: dom.quirks_mode == QuirksMode::Quirks,
             counter_styles,
@@ -171,17 +176,19 @@ impl Document {
     }
 
     /// The images and fonts that were needed so far and did not load, the fonts that were substituted,
-/// and the lack of a hyphenation dictionary.
+    /// and the lack of a hyphenation dictionary.
     pub fn warnings(&self) -> Vec<String> {
         let describe = |url: &Url, size: &Result<_, String>| {
             Some(format!("cannot load the image {:.200}: {}", url.as_str(), size.as_ref().err()?))
         };
         let mut warnings = [self.image_sizes.report(describe), self.cascade.page.fonts.warnings()].concat();
- // Without a language, no browser hyphenates.
- let has_language = || self.dom.elements().iter().any(|&node| self.dom.attribute(node, "lang").is_some());
- if self.cascade.asks_for_hyphenation() && has_language() {
- warnings.push("no hyphenation dictionary is available: `hyphens: auto` breaks words only at soft hyphens".into());
- }
- warnings
+        // Without a language, no browser hyphenates.
+        let has_language = || self.dom.elements().iter().any(|&node| self.dom.attribute(node, "lang").is_some());
+        if self.cascade.asks_for_hyphenation() && has_language() {
+            warnings.push(
+                "no hyphenation dictionary is available: `hyphens: auto` breaks words only at soft hyphens".into(),
+            );
+        }
+        warnings
     }
 }

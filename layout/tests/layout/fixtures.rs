@@ -69,7 +69,7 @@ fn symbolic(document: &Document, view: View) -> Snapshot {
     let [width, height] = [view.width, view.height].map(Rational::approximate);
     let widths = Interval::closed(width.clone().min(320.into()), width.clone().max(1920.into()));
     let heights = Interval::closed(height.clone(), height);
-    let cells = MediaCell::new(widths, heights, view.font_size).cut(document, &[view.scrollbar]);
+    let cells = MediaCell::new(widths, heights, view.font_size).cut(document, &[view.scrollbar], &Default::default());
     let cell = cells.iter().find(|cell| cell.width.contains(&width)).expect("the cells cover the range");
     let (tree, arena, mut point) = (Arc::new(cell.tree(document)), Arena::default(), Point::default());
     let (window, vars) = cell.declare(&arena);

@@ -20,8 +20,8 @@ pub(crate) struct Face {
     /// Neighbouring full-width punctuation gives up half an em.
     pub trims_punctuation: bool,
     /// The boxes of the first glyphs, among which are the Latin ones.
-extents: Vec<OnceLock<Option<GlyphExtents>>>,
-plans: Cache<(Script, bool), Arc<ShapePlan>>,
+    extents: Vec<OnceLock<Option<GlyphExtents>>>,
+    plans: Cache<(Script, bool), Arc<ShapePlan>>,
 }
 
 impl Face {
@@ -48,16 +48,17 @@ impl Face {
             features,
             synthetic_caps,
             optical,
-            extents: vec![OnceLock::new(); 256], plans: Cache::default(),
+            extents: vec![OnceLock::new(); 256],
+            plans: Cache::default(),
         }
     }
 
     pub fn extents(&self, shaper: &ShaperFont, glyph: u32) -> Option<GlyphExtents> {
- let measure = || shaper.glyph_extents(GlyphId::new(glyph));
- self.extents.get(glyph as usize).map_or_else(measure, |known| *known.get_or_init(measure))
- }
+        let measure = || shaper.glyph_extents(GlyphId::new(glyph));
+        self.extents.get(glyph as usize).map_or_else(measure, |known| *known.get_or_init(measure))
+    }
 
- pub fn plan(&self, script: Script, rtl: bool) -> Arc<ShapePlan> {
+    pub fn plan(&self, script: Script, rtl: bool) -> Arc<ShapePlan> {
         let make = || Arc::new(ShapePlan::new(&self.font, direction(rtl), Some(script), None, &self.features));
         self.plans.get_or_make(&(script, rtl), make)
     }

@@ -13,8 +13,6 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub struct Font(Arc<Resolved>);
 
-
-
 struct Resolved {
     sources: Arc<Sources>,
     spec: FontSpec,
@@ -25,7 +23,6 @@ struct Resolved {
     sized: Cache<u32, Font>,
     /// Left to right, and right to left.
     runs: [Cache<String, Arc<Shaped>>; 2],
-
 }
 
 /// A face that is tried for characters that the ones before it lack.
@@ -56,7 +53,7 @@ impl Font {
             primary: OnceLock::new(),
             installed_fallbacks: Cache::default(),
             sized: Cache::default(),
-            runs: Default::default(), 
+            runs: Default::default(),
         }))
     }
 

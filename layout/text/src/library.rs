@@ -30,8 +30,8 @@ pub struct FontLibrary {
 impl FontLibrary {
     /// A library of the page's `faces`, whose files `fetch` loads when text first needs them.
     pub fn new(faces: Vec<WebFace>, installed: Installed, fetch: Fetch, files: Arc<FontFiles>) -> Self {
-let installed = files.installed.get_or_make(&installed, || Arc::new(InstalledFonts::new(installed.clone())));
-let sources = Sources { web: WebFonts::new(faces, fetch), installed, files };
+        let installed = files.installed.get_or_make(&installed, || Arc::new(InstalledFonts::new(installed.clone())));
+        let sources = Sources { web: WebFonts::new(faces, fetch), installed, files };
         Self { sources: Arc::new(sources), fonts: Cache::default() }
     }
 

@@ -4,7 +4,7 @@
 use crate::face::{Face, direction};
 use crate::punctuation::{Side, trimmed_side};
 use crate::{Caps, Font, Metrics, WebFace};
-use harfrust::{Buffer,  Script, ShapeOptions, ShaperFont};
+use harfrust::{Buffer, Script, ShapeOptions, ShaperFont};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,8 +17,8 @@ pub struct Shaped {
     pub cluster_starts: Vec<bool>,
     /// The parts that another face than the first one sets, with its metrics.
     pub fallbacks: Vec<(Range<usize>, Metrics)>,
-/// The ink of each glyph that has any, with the offset of its cluster, in the order of the text.
-pub ink: Vec<(usize, Ink)>,
+    /// The ink of each glyph that has any, with the offset of its cluster, in the order of the text.
+    pub ink: Vec<(usize, Ink)>,
 }
 
 /// A glyph's box in em, from the left end of its cluster on the baseline; y grows downwards.
@@ -45,15 +45,19 @@ pub(crate) struct Shaper<'a> {
     script: Script,
     buffer: Buffer,
     shaped: Shaped,
-    
+
     /// Ranges that still need a face.
     pending: Vec<Range<usize>>,
 }
 
 impl<'a> Shaper<'a> {
     pub fn new(font: &'a Font, text: &'a str, rtl: bool) -> Self {
-        let shaped =
-            Shaped { advances: vec![0.0; text.len()], cluster_starts: vec![false; text.len()], fallbacks: Vec::new(), ink: Vec::with_capacity(text.len()) };
+        let shaped = Shaped {
+            advances: vec![0.0; text.len()],
+            cluster_starts: vec![false; text.len()],
+            fallbacks: Vec::new(),
+            ink: Vec::with_capacity(text.len()),
+        };
         Self { font, text, rtl, script: Script::LATIN, buffer: Buffer::new(), shaped, pending: Vec::new() }
     }
 
@@ -65,7 +69,7 @@ impl<'a> Shaper<'a> {
             self.try_installed_faces();
         }
         self.shaped.ink.sort_by_key(|(offset, _)| *offset);
-self.shaped
+        self.shaped
     }
 
     fn try_listed_faces(&mut self) {
@@ -134,7 +138,7 @@ self.shaped
             let trim = face.trims_punctuation.then(|| trimmed_side(self.text, start)).flatten();
             let mut pen = if trim == Some(Side::Left) { -half_em } else { 0 };
             for (glyph, position) in cluster.iter().zip(positions) {
-                if  let Some(extents) = face.extents(&shaper, glyph.glyph_id)
+                if let Some(extents) = face.extents(&shaper, glyph.glyph_id)
                     && extents.width != 0
                 {
                     let left = (pen as f32 + position.x_offset as f32 + extents.x_bearing as f32) * scale;

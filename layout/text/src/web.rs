@@ -3,8 +3,8 @@
 use crate::installed::InstalledFonts;
 use crate::matching::Coverage;
 use crate::{Cache, FontFiles, FontSetting, Metrics};
-use std::sync::Arc;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 /// Fetches the bytes at a URL, or says why not.
 pub type Fetch = Box<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;

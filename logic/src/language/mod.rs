@@ -3,12 +3,14 @@
 //! Both syntaxes parse to one [`syntax`] tree. [`elaborate`] checks its sorts and expands its definitions into the
 //! [`formula`]s that are evaluated, and [`claim`] arranges those for the search.
 
+pub(crate) mod case;
 pub(crate) mod claim;
 pub(crate) mod elaborate;
 mod error;
 pub(crate) mod filter;
 pub(crate) mod formula;
 mod infix;
+mod node;
 mod primitives;
 pub(crate) mod program;
 mod rule;

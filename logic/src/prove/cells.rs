@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use boxproof_layout::style::Variation;
 use boxproof_layout::{MediaCell, interval};
-use boxproof_solver::{Intervals, Rational};
+use boxproof_solver::{Intervals, Limits, Rational};
 use rustc_hash::FxHashMap;
 
 use super::{Options, span};
@@ -41,17 +41,17 @@ pub struct Plan<'p> {
 }
 
 impl<'p> Plan<'p> {
-    pub fn new(subject: &'p Subject<'p>, options: &Options) -> Plan<'p> {
+    pub fn new(subject: &'p Subject<'p>, options: &Options, limits: &Limits) -> Plan<'p> {
         let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), subject };
-        plan.add(Spacing::Own, None, options);
+        plan.add(Spacing::Own, None, options, limits);
         let any = Variation::text_spacing();
-        plan.add(Spacing::Greatest, Some(any.at(*any.range.end())), options);
-        plan.add(Spacing::Any, Some(any), options);
+        plan.add(Spacing::Greatest, Some(any.at(*any.range.end())), options, limits);
+        plan.add(Spacing::Any, Some(any), options, limits);
         plan
     }
 
     /// Adds the cells of one spacing, at each font size that some rule wants it for.
-    fn add(&mut self, spacing: Spacing, variation: Option<Variation>, options: &Options) {
+    fn add(&mut self, spacing: Spacing, variation: Option<Variation>, options: &Options, limits: &Limits) {
         let Subject { program, document, .. } = self.subject;
         let domains =
             program.rules.iter().map(|rule| rule.domain).filter(|it| it.is_spaced == (spacing != Spacing::Own));
@@ -64,7 +64,7 @@ impl<'p> Plan<'p> {
         let (mut stages, mut places, mut spans) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
         let range = interval(&options.width);
         for font_size in options.font_size.clone().filter(|&size| domains.clone().any(|it| it.has_font_size(size))) {
-            let all = MediaCell { font_size, ..whole.clone() }.cut(document, &options.scrollbars);
+            let all = MediaCell { font_size, ..whole.clone() }.cut(document, &options.scrollbars, limits);
             let span_of = |cell| if program.reads_span { span::span(document, cell, &all) } else { 0 };
             // Most pages are cut in the same places at every font size.
             let cuts: Vec<_> = all.iter().map(|cell| (cell.width.clone(), cell.truths.clone())).collect();

@@ -8,9 +8,11 @@ mod findings;
 mod options;
 mod project;
 mod replay;
+mod sight;
 mod span;
 mod sweep;
 mod vacuity;
+mod verdict;
 mod wider;
 mod witness;
 
@@ -23,15 +25,18 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::cells::{Cell, Plan};
 use self::examine::Outcome;
-use self::findings::{Evidence, Finding};
+use self::findings::Evidence;
 pub use self::options::{Method, Options, OptionsError};
 use crate::language::Program;
-use crate::language::program::Compiled;
-use crate::report::{Named, Report, Review, RuleResult, Verdict};
+
+use crate::report::Report;
 use crate::scene::Subject;
 
 /// Enough for layout and the search to recurse through the deepest page that loads.
 const STACK_SIZE: usize = 256 << 20;
+
+/// The rest of a page's time is kept for replaying what was found.
+const SEARCH_SHARE: f64 = 0.8;
 
 /// Checks pages against the rules of a program.
 pub struct Checker {
@@ -77,9 +82,9 @@ impl Checker {
             ..Limits::default()
         };
         let subject = Subject::new(program, document);
-        let plan = Plan::new(&subject, options);
-        // The last part of the time is kept for replaying what was found.
-        let mut page = Page { program, document, options, plan: &plan, limits: limits(0.8), parallel };
+        let plan = Plan::new(&subject, options, &limits(SEARCH_SHARE));
+
+        let mut page = Page { program, document, options, plan: &plan, limits: limits(SEARCH_SHARE), parallel };
         let mut evidence = Evidence::new(program);
         if let Some(missing) = document.missing_sheets.first() {
             evidence.doubt_everything(missing);
@@ -96,45 +101,10 @@ impl Checker {
         let confirmed = page.replay(&findings);
         let unvaried = options.variations.iter().filter(|it| it.elements(document).is_empty());
         let unvaried: Vec<_> = unvaried.map(|it| it.selector().to_owned()).collect();
-        let results = program.rules.iter().zip(confirmed).map(|(rule, (violations, unconfirmed))| {
-            let left_out = vacuity::left_out(rule.domain, options);
-            // A rule that was asked for by name must not pass for want of windows.
-            let reason = evidence.reason(rule.claim).or(unconfirmed).or(left_out.clone().filter(|_| !rule.lenient));
-            let verdict = match options.method {
-                _ if !violations.is_empty() => Verdict::Violated,
-                _ if reason.is_some() => Verdict::Unknown,
-                _ if left_out.is_some() => Verdict::Skipped,
-                Method::Prove => Verdict::Proved,
-                Method::Sweep => Verdict::Passed,
-            };
-            let review = reviews(rule, &mut evidence, document);
-            let unmatched = [vacuity::unmatched(program, rule, &document.dom), unvaried.clone()].concat();
-            let mut result = RuleResult {
-                rule: rule.name.clone(),
-                summary: rule.summary.clone(),
-                verdict,
-                violations,
-                reason,
-                review,
-                unmatched,
-                needs_matches: rule.needs_matches || !unvaried.is_empty(),
-            };
-            if options.doubt_unmatched {
-                result.doubt_unmatched();
-            }
-            result
-        });
+        let results =
+            program.rules.iter().zip(confirmed).map(|(rule, it)| page.result(rule, it, &mut evidence, &unvaried));
         Report { results: results.collect(), stats: evidence.stats, queries: evidence.queries }
     }
-}
-
-fn reviews(rule: &Compiled, evidence: &mut Evidence, document: &Document) -> Vec<Review> {
-    let Some((claim, reason)) = &rule.review else { return Vec::new() };
-    let review = |finding: Finding| Review {
-        elements: finding.culprits.iter().map(|&node| Named::new(&document.dom, node)).collect(),
-        reason: reason.clone(),
-    };
-    evidence.findings(*claim, &document.dom).into_iter().map(review).collect()
 }
 
 fn map<I: Sync, T: Send>(parallel: bool, items: &[I], each: impl Fn(&I) -> T + Sync) -> Vec<T> {

@@ -1,114 +1,49 @@
-//! Lays the page out at each witness and evaluates the rule there. Only what fails there too is reported.
+//! Replays a witness of each finding. Only what fails there too is reported.
 
-use std::cell::OnceCell;
-use std::collections::BTreeSet;
-
-use boxproof_layout::style::Source;
-use boxproof_layout::{Arena, Offset, Rendering, View, Window};
-use boxproof_solver::{Cond, Cut, Interval, Point, Rational, Solver};
-use rustc_hash::{FxHashMap, FxHashSet};
+use boxproof_layout::View;
+use boxproof_solver::{Cut, Interval, Rational};
+use rustc_hash::FxHashSet;
 
 use super::findings::Finding;
+use super::sight::Sight;
 use super::witness::{self, Witness};
 use super::{Method, Page, blame, map};
 use crate::language::Level;
-use crate::language::formula::{Edge, Kinds};
-use crate::language::program::{ClaimId, Compiled};
-use crate::report::{Culprit, FailingRange, Named, Violation};
-use crate::scene::{Instance, Scene, for_each_text};
-use crate::search::{Culprits, Failure, Goal, search, value_of};
+use crate::language::program::Compiled;
+use crate::report::{FailingRange, Named, Violation};
 
-/// How many characters of a text a report quotes.
-const MOST_QUOTED: usize = 60;
-
-/// A finding at its witness.
-struct Sight {
-    boxes: Vec<Culprit>,
-    amount: Option<f64>,
-    /// The declarations of the lengths that the amount is made of.
-    lengths: Vec<Source>,
+/// What is left of one rule's findings.
+#[derive(Default)]
+pub struct Confirmed {
+    pub violations: Vec<Violation>,
+    /// Why some other finding is not among them.
+    pub doubt: Option<String>,
 }
 
-type Seen = FxHashMap<(ClaimId, Culprits), Sight>;
-
 impl Page<'_> {
-    /// For each rule's findings: those that were confirmed, and why any other was not.
-    pub(super) fn replay(&self, findings: &[Vec<Finding>]) -> Vec<(Vec<Violation>, Option<String>)> {
-        let (mut witnesses, mut wanted) = (Vec::new(), Vec::<FxHashSet<_>>::new());
-        let mut choose = |rule: &Compiled, finding: &Finding| {
-            let index = witness::choose(&finding.sightings, *self.options.font_size.start(), &mut witnesses)?;
-            wanted.resize_with(witnesses.len(), FxHashSet::default);
-            wanted[index].insert((rule.claim, finding.culprits.clone()));
-            Some(index)
-        };
-        let rules = || self.program.rules.iter().zip(findings);
-        let chosen: Vec<Vec<_>> =
-            rules().map(|(rule, all)| all.iter().map(|finding| choose(rule, finding)).collect()).collect();
+    /// Takes the findings of each rule.
+    pub(super) fn replay(&self, findings: &[Vec<Finding>]) -> Vec<Confirmed> {
+        let (mut witnesses, mut wanted, mut chosen) = (Vec::new(), Vec::<FxHashSet<_>>::new(), Vec::new());
+        for (place, (rule, findings)) in self.program.rules.iter().zip(findings).enumerate() {
+            for finding in findings {
+                let index = witness::choose(&finding.sightings, *self.options.font_size.start(), &mut witnesses);
+                wanted.resize_with(witnesses.len(), FxHashSet::default);
+                index.into_iter().for_each(|index| _ = wanted[index].insert((rule.claim, finding.culprits.clone())));
+                chosen.push((place, rule, finding, index));
+            }
+        }
         let jobs: Vec<_> = witnesses.iter().zip(&wanted).collect();
         let mut seen = map(self.parallel, &jobs, |(witness, wanted)| self.look(witness, wanted));
 
-        let confirm = |((rule, findings), chosen): ((&Compiled, &Vec<Finding>), Vec<Option<usize>>)| {
-            let (mut violations, mut reason) = (Vec::new(), None);
-            for (finding, index) in findings.iter().zip(chosen) {
-                match index
-                    .and_then(|index| Some((index, seen[index].remove(&(rule.claim, finding.culprits.clone()))?)))
-                {
-                    Some((index, sight)) => violations.push(self.violation(rule, finding, &witnesses[index], sight)),
-                    None => drop(
-                        reason.get_or_insert_with(|| self.unconfirmed(finding, index.map(|index| &witnesses[index]))),
-                    ),
-                }
-            }
-            (violations, reason)
-        };
-        rules().zip(chosen).map(confirm).collect()
-    }
-
-    fn look(&self, witness: &Witness, wanted: &FxHashSet<(ClaimId, Culprits)>) -> Seen {
-        let mut seen = Seen::default();
-        if self.limits.poll().is_err() {
-            return seen;
-        }
-        let (stage, arena) = (self.plan.stage(witness.stage), Arena::default());
-        let values = std::iter::once(&witness.width).chain(&witness.setting);
-        let values: Vec<_> = values.map(|value| arena.terms.constant(value.clone())).collect();
-        let window = Window::new(&values, witness.font_size);
-        let cell = self.plan.cells_at(&witness.width, witness.font_size).find(|cell| cell.stage == witness.stage);
-        let span = cell.map_or(0, |cell| cell.span);
-        let renderings = Rendering::with_scrollbars(&stage.tree, &arena, window, &[witness.scrollbar]);
-        for (_, rendering) in renderings.iter().filter(|(when, _)| when.surely().is_true()) {
-            let scene = Scene::new(stage, rendering, arena.memory(), span);
-            let (again, traced) = (OnceCell::new(), OnceCell::new());
-            for id in wanted.iter().map(|(claim, _)| *claim).collect::<BTreeSet<_>>() {
-                let (claim, solver) = (&self.program.claims[id.0], &mut Solver::new(&arena.terms));
-                for (culprits, Failure { condition, mut boxes, amount, .. }) in
-                    search(&scene, claim, Goal::List, Cond::TRUE, solver, &self.limits).failures
-                {
-                    let key = (id, culprits);
-                    if !condition.is_true() || !wanted.contains(&key) {
-                        continue;
-                    }
-                    let lengths = claim.amount.as_ref().filter(|it| it.facts.geometric).zip(amount).and_then(
-                        |(formula, amount)| {
-                            let traced: &Scene = traced.get_or_init(|| {
-                                Scene::new(stage, again.get_or_init(|| rendering.traced(&arena)), arena.memory(), span)
-                            });
-                            let twins =
-                                boxes.iter().map(|instance| traced.twin_of(instance)).collect::<Option<Vec<_>>>()?;
-                            Some(blame::lengths(
-                                stage,
-                                &traced.rendering.contributions(value_of(traced, formula, &twins)?),
-                                amount,
-                            ))
-                        },
-                    );
-                    boxes.dedup();
-                    let boxes = boxes.iter().map(|instance| culprit(&scene, instance)).collect();
-                    seen.insert(key, Sight { boxes, amount, lengths: lengths.unwrap_or_default() });
-                }
+        let mut all: Vec<_> = findings.iter().map(|_| Confirmed::default()).collect();
+        for (place, rule, finding, index) in chosen {
+            let witness = index.map(|index| &witnesses[index]);
+            match witness.zip(index.and_then(|index| seen[index].remove(&(rule.claim, finding.culprits.clone())))) {
+                Some((witness, sight)) => all[place].violations.push(self.violation(rule, finding, witness, sight)),
+                None => _ = all[place].doubt.get_or_insert_with(|| self.unconfirmed(finding, witness)),
             }
         }
-        seen
+        all
     }
 
     fn violation(
@@ -161,24 +96,5 @@ fn view(witness: &Witness) -> View {
         height: witness.setting[0].to_f64(),
         font_size: witness.font_size,
         scrollbar: witness.scrollbar,
-    }
-}
-
-fn culprit<'t>(scene: &Scene<'_, 't>, instance: &Instance<'t>) -> Culprit {
-    let rect = scene.nominal_rect(instance, Edge::Border);
-    let text = instance.kind().meets(Kinds::WORDS | Kinds::LINE).then(|| {
-        let mut words = String::new();
-        for_each_text(instance.fragment(), Offset::default(), &mut |_, text, _| {
-            words.push_str(scene.rendering.characters(text))
-        });
-        let mut characters = words.trim().chars();
-        let quoted: String = characters.by_ref().take(MOST_QUOTED).collect();
-        if characters.next().is_some() { quoted + "…" } else { quoted }
-    });
-    Culprit {
-        element: Named::new(&scene.stage.document.dom, scene.node(instance).element),
-        rect: [rect.left, rect.top, rect.width(), rect.height()]
-            .map(|value| value.nominal().at(&Point::default()).to_f64()),
-        text,
     }
 }

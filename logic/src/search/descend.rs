@@ -5,7 +5,7 @@ use std::ops::Range;
 use boxproof_solver::Cond;
 
 use super::{Goal, Member, Search, Slots, Stop};
-use crate::language::claim::Case;
+use crate::language::case::Case;
 use crate::scene::Extent;
 
 /// One split of a group, which some variables share.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::evaluate::Certainty;
 use super::{Culprits, Failure, Goal, Member, Search, Slots, Stop, value_of};
-use crate::language::claim::Case;
+use crate::language::case::Case;
 use crate::scene::Extent;
 
 impl<'t> Search<'_, '_, 't> {

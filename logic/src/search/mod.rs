@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::evaluate::{Certainty, Evaluator};
-use crate::language::claim::{Case, Claim, Conjunct};
+use crate::language::case::{Case, Conjunct};
+use crate::language::claim::Claim;
 use crate::language::formula::{Node, Quantity, Slot};
 use crate::scene::{Group, Instance, Presence, Referent, Scene, Selection};
 

@@ -4,7 +4,7 @@ use boxproof_solver::Cond;
 use smallvec::SmallVec;
 
 use super::{Certainty, Goal, Member, Search, Slots, Stop};
-use crate::language::claim::{Case, Conjunct};
+use crate::language::case::{Case, Conjunct};
 use crate::scene::{Extent, Group};
 
 impl<'t> Search<'_, '_, 't> {

@@ -28,8 +28,8 @@ pub(super) struct Breaking<'t> {
     /// The corner of the margin box of each float.
     pub floats: Vec<Offset<'t>>,
     pub height: Real<'t>,
-/// Whether a negative margin brought a line that was too long back into its room.
-pub is_pulled_back: bool,
+    /// Whether a negative margin brought a line that was too long back into its room.
+    pub is_pulled_back: bool,
 }
 
 /// What all breakings of a paragraph share.
@@ -154,7 +154,7 @@ impl<'t> Run<'_, 't> {
                 || path.le(needed, height)
             {
                 self.result.is_pulled_back |= self.is_pulled_back(path, next_break, limit);
-break (line, end, next_break);
+                break (line, end, next_break);
             }
             height = needed;
         };
@@ -281,7 +281,7 @@ break (line, end, next_break);
             return None;
         }
         let is_held_down = self.placer.highest(&inner.float).is_some_and(|top| path.lt(self.shared.origin.y + y, top));
-(!is_held_down).then(|| self.placer.place(&inner.float, self.shared.origin, lines.width, y))
+        (!is_held_down).then(|| self.placer.place(&inner.float, self.shared.origin, lines.width, y))
     }
 
     /// Places the floats of a line that did not fit on it. Chromium takes them from left to right.

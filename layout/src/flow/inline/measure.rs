@@ -173,7 +173,7 @@ impl<'a, 't> Measured<'a, 't> {
             Some(item) => {
                 let MeasuredItem { start, font, .. } = self.items[index];
                 let measure = if self.snaps { Context::snapped_width } else { Context::text_width };
-start + measure(self.cx, self.paragraph, font, item.units.start..position)
+                start + measure(self.cx, self.paragraph, font, item.units.start..position)
             }
         }
     }

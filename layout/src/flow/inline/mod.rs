@@ -144,9 +144,13 @@ impl<'t> Context<'t> {
             alternatives: breakings.cases().iter().map(alternative).collect(),
             baselines: Baselines { first, last, inline_block: last },
             doubt: breakings.unknown().or_else(|| {
- let reason = "the negative margin of an inline box where a line overflows is not modelled";
- breakings.cases().iter().any(|(_, breaking)| breaking.is_pulled_back).then(|| self.doubt(&reason.into()))
-}),
+                let reason = "the negative margin of an inline box where a line overflows is not modelled";
+                breakings
+                    .cases()
+                    .iter()
+                    .any(|(_, breaking)| breaking.is_pulled_back)
+                    .then(|| self.doubt(&reason.into()))
+            }),
             ..Content::default()
         }
     }

@@ -162,10 +162,10 @@ impl<'a, 't> Pen<'a, 't> {
         let fragment = match item.kind {
             ItemKind::Open(_) | ItemKind::Close(_) => return,
             ItemKind::Text | ItemKind::Tab => {
- let make = || cx.alloc(measured.text_fragment(leaf, stretch, hyphen));
- let may_recur = measured.items.len() > 1 && stretch.is_zero() && hyphen.is_zero();
- if may_recur { cached(&self.lines.built.texts, leaf.units.clone(), make) } else { make() }
-}
+                let make = || cx.alloc(measured.text_fragment(leaf, stretch, hyphen));
+                let may_recur = measured.items.len() > 1 && stretch.is_zero() && hyphen.is_zero();
+                if may_recur { cached(&self.lines.built.texts, leaf.units.clone(), make) } else { make() }
+            }
             ItemKind::LineBreak | ItemKind::WordBreak if cx.tree[item.source].own_element().is_none() => return,
             ItemKind::LineBreak | ItemKind::WordBreak | ItemKind::Bullet => {
                 cx.alloc(Fragment::leaf(Kind::Inline, item.source, measured.advance(&leaf.units), area.height()))

@@ -69,9 +69,7 @@ impl<'t> Measured<'_, 't> {
         let (item, font) = (&paragraph.items[leaf.item], self.items[leaf.item].font);
         let setting = Setting { cx, paragraph, font, units: units.clone(), stretch };
         let width = match item.kind {
-            ItemKind::Text => {
-                cx.snapped_width(paragraph, font, units.clone()) + setting.stretching(units.clone())
-            }
+            ItemKind::Text => cx.snapped_width(paragraph, font, units.clone()) + setting.stretching(units.clone()),
             _ => self.advance(&units),
         };
         let text = Text {

@@ -67,7 +67,10 @@ impl<'t> Context<'t> {
     /// Whether Chromium makes no fragments for an inline box, so that it is as large as what is in it.
     pub fn is_culled(&self, id: BoxId) -> bool {
         let area = |(id, font): &(BoxId, _)| self.font(*id, font).content;
-        self.tree[id].culling.as_ref().is_some_and(|fonts| fonts.windows(2).all(|pair| area(&pair[0]) == area(&pair[1])))
+        self.tree[id]
+            .culling
+            .as_ref()
+            .is_some_and(|fonts| fonts.windows(2).all(|pair| area(&pair[0]) == area(&pair[1])))
     }
 
     fn is_pinned(&self, own: &Aligned<'t>) -> bool {
@@ -85,7 +88,10 @@ impl<'t> Context<'t> {
             let node = &self.tree[own.source];
             let path = || around(boxes, index).take_while(|&inner| inner > outer);
             let is_there = has_content || boxes.get(index + 1).is_some_and(|next| next.parent == index);
-            if node.is_inline_box() && !self.is_culled(own.source) && is_there && path().all(|inner| !self.is_pinned(&boxes[inner]))
+            if node.is_inline_box()
+                && !self.is_culled(own.source)
+                && is_there
+                && path().all(|inner| !self.is_pinned(&boxes[inner]))
             {
                 let border = node.style.border_width.map(|width| self.border(width));
                 let bordered =

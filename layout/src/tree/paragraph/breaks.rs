@@ -33,10 +33,17 @@ impl Paragraph {
             } else if item.kind == ItemKind::LineBreak || earlier.kind == ItemKind::Bullet {
                 false
             } else if style.white_space_collapse == WhiteSpaceCollapse::BreakSpaces && after_space {
-                wraps(earlier.source)} else if is_space(byte) && !item.wraps && self.unit(position).class == Class::Solid && self.follows_wrapping_box(position) {
- // In Chromium, the end of a box that wraps is an opportunity before any space.
- true
- } else if is_space(byte) && self.unit(position).class == Class::Solid && (earlier.kind == ItemKind::Atomic || self.unit(before).class == Class::Space)
+                wraps(earlier.source)
+            } else if is_space(byte)
+                && !item.wraps
+                && self.unit(position).class == Class::Solid
+                && self.follows_wrapping_box(position)
+            {
+                // In Chromium, the end of a box that wraps is an opportunity before any space.
+                true
+            } else if is_space(byte)
+                && self.unit(position).class == Class::Solid
+                && (earlier.kind == ItemKind::Atomic || self.unit(before).class == Class::Space)
                 && !item.wraps
             {
                 // A space that cannot hang starts a word.

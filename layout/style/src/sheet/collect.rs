@@ -28,7 +28,7 @@ pub struct Collector<'a> {
     base: Arc<Url>,
     pub device: Device<'a>,
     cache: &'a SheetCache,
-index: RuleIndex,
+    index: RuleIndex,
     /// The sheets that are being read, outermost first.
     importing: Vec<Url>,
     linked: usize,
@@ -60,13 +60,22 @@ impl cssparser::EncodingSupport for Encodings {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(dom: &'a Dom, loader: &'a dyn Loader, page: &Url, base: &Url, device: Device<'a>, cache: &'a SheetCache) -> Self {
+    pub fn new(
+        dom: &'a Dom,
+        loader: &'a dyn Loader,
+        page: &Url,
+        base: &Url,
+        device: Device<'a>,
+        cache: &'a SheetCache,
+    ) -> Self {
         Self {
             dom,
             loader,
             page: format!("{:.200}", page.as_str()).into(),
             base: Arc::new(base.clone()),
-            device, cache, index: RuleIndex::default(),
+            device,
+            cache,
+            index: RuleIndex::default(),
             importing: Vec::new(),
             linked: 0,
             all_queries: QueryTable::default(),
@@ -85,7 +94,9 @@ impl<'a> Collector<'a> {
         let quirks = (dom.quirks_mode == QuirksMode::Quirks).then_some(include_str!("quirks.css"));
         for text in [include_str!("user_agent.css")].into_iter().chain(quirks) {
             let sheet = Sheet {
-                file: crate::Source::USER_AGENT.into(), base: Arc::new(Url::parse("about:blank").expect("it is a URL")), quirks: false,
+                file: crate::Source::USER_AGENT.into(),
+                base: Arc::new(Url::parse("about:blank").expect("it is a URL")),
+                quirks: false,
                 ..self.sheet(text.into(), Origin::UserAgent, None)
             };
             self.add_shared(sheet, UTF_8, &Place::new(None, Query::Constant(true)));
@@ -104,7 +115,7 @@ impl<'a> Collector<'a> {
             let place = Place::new(Some(dom.tree(node)), query);
             if element.tag() == "style" {
                 let sheet = self.sheet(dom.text_content(node), Origin::Author, place.tree);
-self.add_rules(&rules::parse(sheet, encoding, element.line, &self.device, None), &place);
+                self.add_rules(&rules::parse(sheet, encoding, element.line, &self.device, None), &place);
             } else if let Some(href) = element.attribute("href").filter(|href| !href.trim().is_empty()) {
                 let charset = element.attribute("charset").and_then(|label| Encoding::for_label(label.as_bytes()));
                 match self.base.join(href) {

@@ -75,7 +75,7 @@ pub struct Block {
     pub containers: Vec<Arc<crate::media::SizeCondition>>,
     /// The rule around it, if that is one that is not modelled: the block may or may not apply.
     pub uncertain: Option<&'static str>,
-    }
+}
 
 impl Body {
     fn new(sheet: Arc<Sheet>, range: Range<usize>, line: u32) -> Arc<Body> {
@@ -89,7 +89,8 @@ impl Body {
 
     /// The value of one of its declarations, as written.
     pub fn value(&self, declaration: &Declaration) -> &str {
-        &self.sheet.text[declaration.value.clone()]}
+        &self.sheet.text[declaration.value.clone()]
+    }
 }
 
 impl Deref for Block {

@@ -40,11 +40,14 @@ impl Collector<'_> {
                 Rule::FontFace(face, origin) => {
                     // A page has one set of fonts for all sizes.
                     if place.query != Query::Constant(true) {
-                        self.missing.push(format!("{origin}: `@font-face` that depends on the window's size is not modelled"));
+                        self.missing
+                            .push(format!("{origin}: `@font-face` that depends on the window's size is not modelled"));
                     }
                     self.faces.extend(place.query.holds(Viewport::default()).then(|| (**face).clone()));
                 }
-                Rule::Property(name, registration) => drop(self.registrations.insert(name.clone(), registration.clone())),
+                Rule::Property(name, registration) => {
+                    drop(self.registrations.insert(name.clone(), registration.clone()))
+                }
                 Rule::CounterStyle(name) => self.counter_styles.push(name.clone()),
                 Rule::Refused(cause) => self.missing.push(cause.clone()),
             }

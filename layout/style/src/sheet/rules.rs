@@ -54,7 +54,13 @@ pub struct Reading {
 pub type SheetCache = Recent<Reading, Arc<[Rule]>, { 2 << 20 }>;
 
 /// The rules of a sheet, from the cache if one is given.
-pub fn parse(sheet: Sheet, encoding: &'static Encoding, first_line: u32, device: &Device, cache: Option<&SheetCache>) -> Arc<[Rule]> {
+pub fn parse(
+    sheet: Sheet,
+    encoding: &'static Encoding,
+    first_line: u32,
+    device: &Device,
+    cache: Option<&SheetCache>,
+) -> Arc<[Rule]> {
     let sheet = Arc::new(sheet);
     let read = || {
         let mut reader = RuleReader {
@@ -134,7 +140,8 @@ impl RuleReader<'_, '_> {
 
     fn end_run(&mut self) {
         if let (Some((range, line)), Some(selectors)) = (self.run.take(), &self.selectors) {
-            self.rules.push(Rule::Style(selectors.clone(), Body::new(self.sheet.clone(), range, self.first_line + line)));
+            self.rules
+                .push(Rule::Style(selectors.clone(), Body::new(self.sheet.clone(), range, self.first_line + line)));
         }
     }
 
@@ -237,7 +244,9 @@ impl<'i> AtRuleParser<'i> for RuleReader<'_, '_> {
                 self.read_group(input, Group::Uncertain(if outer { "@scope" } else { rule }), roots);
                 self.in_scope = outer;
             }
-            Prelude::Layer(mut paths) if paths.len() == 1 => self.read_group(input, Group::Layer(paths.remove(0)), None),
+            Prelude::Layer(mut paths) if paths.len() == 1 => {
+                self.read_group(input, Group::Layer(paths.remove(0)), None)
+            }
             Prelude::FontFace => {
                 let face = required(descriptors::font_face(input, &self.sheet.context(false)))?;
                 let line = self.first_line + start.source_location().line;
@@ -270,7 +279,10 @@ impl<'i> QualifiedRuleParser<'i> for RuleReader<'_, '_> {
             }
         })?;
         if selectors.slice().iter().any(|selector| selector.len() > MAX_SELECTOR_PARTS) {
-            self.rules.push(Rule::Refused(format!("{}: a selector has more than {MAX_SELECTOR_PARTS} parts", self.sheet.file)));
+            self.rules.push(Rule::Refused(format!(
+                "{}: a selector has more than {MAX_SELECTOR_PARTS} parts",
+                self.sheet.file
+            )));
             return invalid();
         }
         Ok(selectors)
