@@ -84,7 +84,7 @@ impl<'t> Context<'t> {
         }
 
         let fragment = Fragment {
-            frame: self.shared_frame(model.frame),
+            frame: &model.frame,
             content: if content.alternatives.is_empty() {
                 self.always(&content.children)
             } else {

@@ -27,7 +27,7 @@ type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 #[derive(Clone, Default)]
 pub(crate) struct Resolved<'t> {
     pub font: OnceCell<&'t SizedFont<'t>>,
-    /// `None` if it has a percentage.
+    /// `None` if it has a percentage, or depends on more than the style.
     pub model: OnceCell<Option<&'t BoxModel<'t>>>,
 }
 
@@ -36,6 +36,8 @@ pub(crate) struct Context<'t> {
     pub lengths: Lengths<'t>,
     pub bump: &'t Bump,
     by_style: Vec<Resolved<'t>>,
+    /// The box models that boxes do not share, by what their percentages refer to.
+    pub models: Cache<(BoxId, Real<'t>), &'t BoxModel<'t>>,
     /// Terms are hash-consed, so equal inputs are found however they were computed.
     pub layouts: Cache<(BoxId, Input<'t>), &'t Laid<'t>>,
     /// The content of flow roots, by their widths and what percentages in and on them refer to.
@@ -81,6 +83,7 @@ impl<'t> Context<'t> {
             by_style: vec![Resolved::default(); tree.style_count],
             layouts: roomy(tree.box_count() / 4),
             flows: Cache::default(),
+            models: Cache::default(),
             blocks_ahead: Cache::default(),
             extents: roomy(tree.box_count() / 4),
             tables: Cache::default(),

@@ -83,7 +83,7 @@ pub(crate) struct Content<'t> {
 #[derive(Clone, Copy)]
 pub(crate) struct Container<'t> {
     pub id: BoxId,
-    pub model: BoxModel<'t>,
+    pub model: &'t BoxModel<'t>,
     /// The width of the border box.
     pub width: Real<'t>,
     /// Of the border box.
@@ -127,7 +127,7 @@ impl<'t> Context<'t> {
         (frame.border.left, frame.border.right) = (viewport.left, window.width - viewport.right);
         let container = Container {
             id: BoxId::WINDOW,
-            model: BoxModel { margin: crate::fragment::NO_SIDES, frame },
+            model: self.alloc(BoxModel { frame, ..BoxModel::NONE }),
             width: window.width,
             heights: Limits { preferred: Some(window.height), min: Real::ZERO, max: None },
             inner: ContainingBlock { width: viewport.width().non_negative(), height: Some(window.height) },
@@ -208,7 +208,7 @@ impl<'t> Context<'t> {
         let free = Limits { preferred: None, min: model.frame.vertical(), max: None };
         let mut heights = match input.height {
             Height::Styled if node.style.display != Display::TableCell => {
-                self.heights(id, &model, input.containing.height)
+                self.heights(id, model, input.containing.height)
             }
             Height::Styled | Height::Content => free,
             Height::Imposed { height, .. } => Limits { preferred: Some(height), ..free },

@@ -137,11 +137,11 @@ impl<'t> Context<'t> {
     /// The contribution of a box that, if it `stretches`, is as high as its containing block.
     pub fn stretched_contribution(&self, id: BoxId, height_basis: Option<Real<'t>>, stretches: bool) -> Extent<'t> {
         let (node, model) = (&self.tree[id], self.box_model(id, Real::ZERO));
-        let mut heights = self.heights(id, &model, height_basis);
+        let mut heights = self.heights(id, model, height_basis);
         if stretches && node.width_follows_height() {
             heights.preferred = height_basis.map(|height| height - model.vertical_margins());
         }
-        let width = |room| self.width_in(id, &model, room, &heights, height_basis, AutoWidth::Fit);
+        let width = |room| self.width_in(id, model, room, &heights, height_basis, AutoWidth::Fit);
 
         // CSS Sizing 3, section 5.2.2: a percentage lets a replaced box shrink to nothing.
         let compressible = match node.contents {
@@ -152,7 +152,7 @@ impl<'t> Context<'t> {
             _ => false,
         };
         let min = if compressible {
-            self.widths(id, &model, Room::MinContent, height_basis).min
+            self.widths(id, model, Room::MinContent, height_basis).min
         } else {
             width(Room::MinContent)
         };

@@ -194,7 +194,7 @@ impl<'t> Context<'t> {
         let has_own_size =
             matches!(node.contents, Contents::Replaced(crate::tree::Replaced::Image(..)) | Contents::Table(_));
         let has_ratio = self.aspect_ratio(id, &model.frame).is_some();
-        let mut heights = self.heights(id, &model, containing.height);
+        let mut heights = self.heights(id, model, containing.height);
         let width_is_known = across.stretches || style.width != boxproof_style::Size::Auto;
         let stretched = style.height == boxproof_style::Size::Auto
             && down.stretches
@@ -205,7 +205,7 @@ impl<'t> Context<'t> {
         }
         let room = Room::Definite { basis: block_width, available: across.size - model.horizontal_margins() };
         let auto = if across.stretches && !has_own_size { AutoWidth::Stretch } else { AutoWidth::Fit };
-        let width = self.width_in(id, &model, room, &heights, containing.height, auto);
+        let width = self.width_in(id, model, room, &heights, containing.height, auto);
         let imposed = heights.definite().filter(|_| stretched);
         let height = imposed.map_or(Height::Styled, |height| Height::Imposed { height, definite: true });
         let laid = self.layout(id, Input { containing, width, height });

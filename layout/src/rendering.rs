@@ -177,7 +177,9 @@ impl<'t> Rendering<'t> {
                 continue;
             }
             let mut bottom = child.offset.y + inner.height;
-            if bottom.bounds().0 <= window && (is_line || node.overflow.1 == Overflow::Visible) {
+            // Under layout containment, overflow is only ink.
+            let is_contained = matches!(inner.kind, Kind::Block) && node.style.containment().layout;
+            if bottom.bounds().0 <= window && (is_line || (node.overflow.1 == Overflow::Visible && !is_contained)) {
                 bottom = bottom.max(child.offset.y + self.reach(inner));
             }
             if let Some(unknown) = inner.doubt {

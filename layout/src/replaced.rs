@@ -14,6 +14,9 @@ use crate::tree::{BoxId, Contents, Control, Replaced};
 const DEFAULT_WIDTH: f32 = 300.0;
 const DEFAULT_HEIGHT: f32 = 150.0;
 
+/// The size of the icon of a time field, in em.
+const CLOCK: f32 = 1.05;
+
 impl<'t> Context<'t> {
     /// Whether the box is an image with a ratio but no size, which fills the room that it has.
     pub fn has_only_a_ratio(&self, id: BoxId) -> bool {
@@ -40,7 +43,7 @@ impl<'t> Context<'t> {
         let is_trusted = trusts_average_width(self.style(id), &font.metrics);
         let rounded = |em: f32| self.floor(self.em(font, em.into()) + Real::sixty_fourths(32));
         let average = if is_trusted { font.metrics.average_char_width } else { font.metrics.zero_advance };
-        let average = self.em(font, average.into()).max(rounded(average));
+        let average = self.em(font, average.into()).max(if is_trusted { rounded(average) } else { Real::ZERO });
         let (widest, average) = (
             if is_trusted { rounded(font.metrics.max_char_width) } else { average } + font.letter_spacing,
             average + font.letter_spacing,
@@ -51,7 +54,10 @@ impl<'t> Context<'t> {
                 self.ceil(average * Rational::from(i64::from(count) - 1) + widest) + self.px(extra.into())
             }
             Control::TextArea { columns, .. } => characters(columns) + GUTTER,
-            Control::Picker { em, extra, .. } => self.em(font, em.into()) + self.px(extra.into()),
+            Control::Picker { em, extra, has_clock } => {
+                let icon = if has_clock { font.size * ratio(CLOCK) } else { font.size };
+                self.ceil(self.em(font, em.into())) + icon + self.px(extra.into())
+            }
             Control::Menu { em, has_arrow } => {
                 self.ceil(self.em(font, em.into())) + Real::whole(if has_arrow { 20 } else { 0 })
             }
@@ -90,7 +96,7 @@ impl<'t> Context<'t> {
             Control::TextArea { rows, .. } => times(font.strut.height(), rows),
             Control::Picker { has_clock, .. } => {
                 let icon =
-                    if has_clock { font.size * ratio(1.05) + Real::whole(6) } else { font.size + Real::whole(4) };
+                    if has_clock { font.size * ratio(CLOCK) + Real::whole(6) } else { font.size + Real::whole(4) };
                 icon.max(font.strut.height() + Real::whole(2))
             }
             Control::Menu { has_arrow, .. } => {
@@ -99,7 +105,7 @@ impl<'t> Context<'t> {
             Control::File { button, .. } => {
                 let (containing, model) =
                     (crate::sizing::ContainingBlock { width, height: None }, self.box_model(button, width));
-                let laid = self.layout(button, self.input(button, &model, containing, crate::sizing::AutoWidth::Fit));
+                let laid = self.layout(button, self.input(button, model, containing, crate::sizing::AutoWidth::Fit));
                 let above = model.margin.top + laid.baselines.first.unwrap_or(laid.height);
                 font.strut.union(Reach { above, below: laid.height + model.vertical_margins() - above }).height()
             }

@@ -7,7 +7,7 @@ use boxproof_style::{
     Align, BorderCollapse, BoxSizing, ComputedStyle, Direction, Display, Length, ScrollbarGutter, Sides, Size,
 };
 
-use crate::context::Context;
+use crate::context::{Context, cached};
 use crate::fragment::{Frame, NO_SIDES, Offset};
 use crate::independent::{Height, Input};
 use crate::intrinsic::Extent;
@@ -49,6 +49,8 @@ pub(crate) struct BoxModel<'t> {
 }
 
 impl<'t> BoxModel<'t> {
+    pub const NONE: BoxModel<'static> = BoxModel { margin: NO_SIDES, frame: Frame::NONE };
+
     pub fn horizontal_margins(&self) -> Real<'t> {
         self.margin.left + self.margin.right
     }
@@ -114,9 +116,21 @@ fn outer<'t>(style: &ComputedStyle, size: Real<'t>, frame: Real<'t>) -> Real<'t>
 }
 
 impl<'t> Context<'t> {
-    pub fn box_model(&self, id: BoxId, basis: Real<'t>) -> BoxModel<'t> {
+    pub fn box_model(&self, id: BoxId, basis: Real<'t>) -> &'t BoxModel<'t> {
+        let style = self.style(id);
+        let shared = self.resolved(id).model.get_or_init(|| {
+            let mut lengths = style.margin.each().into_iter().flatten().chain(style.padding.each());
+            let is_in_grid = matches!(style.display, Display::TableCell | Display::Table | Display::InlineTable);
+            let is_shared =
+                !is_in_grid && style.scrollbar_gutter == ScrollbarGutter::Auto && !lengths.any(Length::has_percent);
+            is_shared.then(|| self.alloc(self.resolve_model(id, Real::ZERO)))
+        });
+        shared.unwrap_or_else(|| cached(&self.models, (id, basis), || self.alloc(self.resolve_model(id, basis))))
+    }
+
+    fn resolve_model(&self, id: BoxId, basis: Real<'t>) -> BoxModel<'t> {
         let (node, style) = (&self.tree[id], self.style(id));
-        let declared = || BoxModel {
+        let mut model = BoxModel {
             margin: match style.display {
                 Display::TableCell => NO_SIDES,
                 _ => {
@@ -128,11 +142,6 @@ impl<'t> Context<'t> {
                 padding: style.padding.map(|padding| self.resolve(padding, basis).non_negative()),
             },
         };
-        let shared = self.resolved(id).model.get_or_init(|| {
-            let mut lengths = style.margin.each().into_iter().flatten().chain(style.padding.each());
-            (!lengths.any(Length::has_percent)).then(|| self.alloc(declared()))
-        });
-        let mut model = shared.map_or_else(declared, |model| *model);
         let frame = &mut model.frame;
         if style.border_collapse == BorderCollapse::Collapse {
             self.collapse_borders(id, frame);

@@ -84,7 +84,7 @@ pub(super) fn along<T: Copy>(axis: Axis, sides: &Sides<T>) -> [T; 2] {
 /// Main sizes are those of the border box.
 pub(super) struct FlexItem<'t> {
     pub id: BoxId,
-    pub model: BoxModel<'t>,
+    pub model: &'t BoxModel<'t>,
     pub auto_margins: Sides<bool>,
     pub base: Real<'t>,
     /// Whether the base size is a length, and not the size of the content.
@@ -129,8 +129,8 @@ impl<'t> Context<'t> {
         let has_automatic_minimum = *min_size == Size::Auto && !node.is_scroll_container() && !flow.is_legacy;
         let fills = stretches && !flow.wraps;
         let sizes = match flow.is_row() {
-            true => self.row_item_sizes(id, &model, basis, fills, around),
-            false => self.column_item_sizes(id, &model, basis, fills, around),
+            true => self.row_item_sizes(id, model, basis, fills, around),
+            false => self.column_item_sizes(id, model, basis, fills, around),
         };
         let MainSizes { mut limits, specified, width, content } = sizes;
         if has_automatic_minimum {

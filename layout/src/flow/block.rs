@@ -65,10 +65,9 @@ impl<'t> Context<'t> {
 
     pub(super) fn flow_block(&self, id: BoxId, parent: &Container<'t>) -> FlowBlock<'t> {
         let model = self.flow_model(id, parent.inner.width);
-        let container =
-            Container { model, ..self.container(id, self.input(id, &model, parent.inner, AutoWidth::Fill)) };
+        let container = Container { model, ..self.container(id, self.input(id, model, parent.inner, AutoWidth::Fill)) };
         FlowBlock {
-            margins: self.horizontal_margins(id, parent.id, &model, parent.inner.width, container.width),
+            margins: self.horizontal_margins(id, parent.id, model, parent.inner.width, container.width),
             container,
         }
     }
@@ -170,8 +169,8 @@ impl<'t> Stack<'_, 't> {
     fn legend(&mut self, id: BoxId) {
         let (cx, frame, inner) = (self.cx, self.container.model.frame, self.container.inner);
         let model = cx.box_model(id, inner.width);
-        let laid = cx.layout(id, cx.input(id, &model, inner, AutoWidth::Fit));
-        let [left, right] = cx.horizontal_margins(id, self.container.id, &model, inner.width, laid.width);
+        let laid = cx.layout(id, cx.input(id, model, inner, AutoWidth::Fit));
+        let [left, right] = cx.horizontal_margins(id, self.container.id, model, inner.width, laid.width);
         let top = (frame.border.top - laid.height).half().non_negative();
         self.edge = (top + laid.height + model.margin.bottom - frame.border.top).non_negative();
         self.push(
@@ -267,7 +266,7 @@ impl<'t> Stack<'_, 't> {
         let model = cx.flow_model(id, inner.width);
         let (top, _) = self.top(cx.style(id).clear, Margins::of(model.margin.top));
         let obstacles = self.floats.obstacles(self.origin + Offset { x: Real::ZERO, y: top }, inner.width);
-        let spots = cx.avoid_floats(id, self.container, &model, &obstacles);
+        let spots = cx.avoid_floats(id, self.container, model, &obstacles);
         self.content.doubt = self.content.doubt.or(spots.unknown());
         let at = Offset { x: spots.merge(|spot| spot.x), y: top + spots.merge(|spot| spot.y) };
         let laid =

@@ -26,7 +26,7 @@ impl<'t> Context<'t> {
     ) -> HangingMarker<'t> {
         let model = self.box_model(marker, Real::ZERO);
         let unlimited = crate::sizing::ContainingBlock { width: Real::ZERO, height: None };
-        let laid = self.layout(marker, self.input(marker, &model, unlimited, AutoWidth::Fit));
+        let laid = self.layout(marker, self.input(marker, model, unlimited, AutoWidth::Fit));
         let side = if self.style(item.id).direction == Direction::Ltr { Side::Left } else { Side::Right };
         // It follows the first line when a float pushes that aside.
         let beside = floats.obstacles(origin, item.inner.width).into_iter().filter(|float| float.side == side);

@@ -133,7 +133,7 @@ impl<'t> Context<'t> {
         }
         if block.is_none() && !model.margin.top.is_zero() && !ahead.open.is_false() {
             let y = ahead.floats.clearance(node.style.clear).into_iter().fold(ahead.hypothetical(top), Real::max);
-            ahead.open &= !self.is_pushed_down(id, parent, &model, Offset { x, y }, ahead);
+            ahead.open &= !self.is_pushed_down(id, parent, model, Offset { x, y }, ahead);
         }
         ahead.add(top);
         match block.filter(|_| !ahead.open.is_false()) {
@@ -170,18 +170,19 @@ impl<'t> Context<'t> {
 
     /// The box model of a block in flow. In quirks mode, default margins vanish at the top of the body and at both
     /// ends of a table cell (HTML, section 15.3.9).
-    pub(super) fn flow_model(&self, id: BoxId, basis: Real<'t>) -> BoxModel<'t> {
-        let mut model = self.box_model(id, basis);
-        if self.in_quirks_mode() {
-            let (top, bottom) = self.style(id).quirky_margins;
-            if top && self.touches_quirky_edge(id, true) {
-                model.margin.top = Real::ZERO;
-            }
-            if bottom && self.touches_quirky_edge(id, false) {
-                model.margin.bottom = Real::ZERO;
-            }
+    pub(super) fn flow_model(&self, id: BoxId, basis: Real<'t>) -> &'t BoxModel<'t> {
+        let (model, (top, bottom)) = (self.box_model(id, basis), self.style(id).quirky_margins);
+        if !self.in_quirks_mode() || !(top || bottom) {
+            return model;
         }
-        model
+        let mut model = *model;
+        if top && self.touches_quirky_edge(id, true) {
+            model.margin.top = Real::ZERO;
+        }
+        if bottom && self.touches_quirky_edge(id, false) {
+            model.margin.bottom = Real::ZERO;
+        }
+        self.alloc(model)
     }
 
     fn touches_quirky_edge(&self, id: BoxId, top: bool) -> bool {

@@ -150,7 +150,7 @@ impl<'t> Grid<'_, 't> {
             };
             let at = origin + *corner + inside;
             let child = cx.place(laid, at + cx.relative_offset(id, *area), &mut content.absolutes);
-            content.children.push(Child { margin: cx.sides(model.margin), ..child });
+            content.children.push(Child { margin: &model.margin, ..child });
             baselines.push(
                 [laid.baselines.first, laid.baselines.last].map(|baseline| at.y + baseline.unwrap_or(laid.height)),
             );

@@ -41,14 +41,14 @@ impl<'t> Context<'t> {
     /// The input of an item in its area, whose height is not known while rows are sized.
     pub(super) fn grid_input(&self, container: BoxId, item: BoxId, area: ContainingBlock<'t>) -> Input<'t> {
         let (model, [across, down]) = (self.box_model(item, area.width), self.stretches(container, item));
-        let mut heights = self.heights(item, &model, area.height);
+        let mut heights = self.heights(item, model, area.height);
         let stretched = area.height.filter(|_| down).map(|height| heights.clamp(height - model.vertical_margins()));
         heights = Limits { preferred: stretched.or(heights.preferred), ..heights };
         let available = area.width - model.horizontal_margins();
         let room = Room::Definite { basis: area.width, available };
         let width = match across {
-            true => self.widths(item, &model, room, area.height).clamp(available),
-            false => self.width_in(item, &model, room, &heights, area.height, AutoWidth::Fit),
+            true => self.widths(item, model, room, area.height).clamp(available),
+            false => self.width_in(item, model, room, &heights, area.height, AutoWidth::Fit),
         };
         Input {
             containing: area,
@@ -68,7 +68,7 @@ impl<'t> Context<'t> {
         let (node, style) = (&self.tree[item], self.style(item));
         let own = self.stretched_contribution(item, height, self.stretches(container, item)[1]);
         let model = self.box_model(item, Real::ZERO);
-        let least = || self.least_width(item, &model, Room::MinContent, height.into()) + model.horizontal_margins();
+        let least = || self.least_width(item, model, Room::MinContent, height.into()) + model.horizontal_margins();
         Demand {
             tracks,
             min_content: own.min,
@@ -84,7 +84,7 @@ impl<'t> Context<'t> {
     pub(super) fn row_demand(&self, item: BoxId, tracks: Range<usize>, laid: &Laid<'t>, width: Real<'t>) -> Demand<'t> {
         let (node, style, model) = (&self.tree[item], self.style(item), self.box_model(item, width));
         let outer = laid.height + model.vertical_margins();
-        let least = self.heights(item, &model, None).min + model.vertical_margins();
+        let least = self.heights(item, model, None).min + model.vertical_margins();
         Demand {
             tracks,
             min_content: outer,

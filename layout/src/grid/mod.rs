@@ -56,7 +56,7 @@ type Sized<'t> = Outcomes<'t, Vec<Span<'t>>>;
 struct Grid<'a, 't> {
     cx: &'a Context<'t>,
     id: BoxId,
-    model: BoxModel<'t>,
+    model: &'t BoxModel<'t>,
     items: Vec<BoxId>,
     /// The size of the content box, where it is definite.
     bases: [Option<Real<'t>>; 2],
@@ -104,7 +104,7 @@ impl<'a, 't> Grid<'a, 't> {
         cx: &'a Context<'t>,
         id: BoxId,
         children: &[BoxId],
-        model: BoxModel<'t>,
+        model: &'t BoxModel<'t>,
         outer: Room<'t>,
         bases: [Option<Real<'t>>; 2],
         adopted: [Option<Adopted<'t>>; 2],
@@ -119,12 +119,12 @@ impl<'a, 't> Grid<'a, 't> {
             let (frame, min, max) = match dimension {
                 Dimension::Columns => {
                     let size = |size: &boxproof_style::Size| {
-                        size.length().and_then(|_| cx.width_value(id, size, &model, outer, None))
+                        size.length().and_then(|_| cx.width_value(id, size, model, outer, None))
                     };
                     (model.frame.horizontal(), size(&style.min_width), size(&style.max_width))
                 }
                 Dimension::Rows => {
-                    let limits = cx.heights(id, &model, None);
+                    let limits = cx.heights(id, model, None);
                     (model.frame.vertical(), Some(limits.min), limits.max)
                 }
             };

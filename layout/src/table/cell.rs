@@ -102,7 +102,7 @@ impl<'t> Context<'t> {
     pub fn replaced_basis_in_cell(&self, id: BoxId) -> Option<Real<'t>> {
         let cell = self.cell_around(id).filter(|&cell| is_fixed(&self.style(cell).height))?;
         let model = self.box_model(cell, Real::ZERO);
-        Some(self.heights(cell, &model, None).definite()? - model.frame.vertical())
+        Some(self.heights(cell, model, None).definite()? - model.frame.vertical())
     }
 
     /// Whether a box scrolls and has a percentage height in a cell whose height is set, by itself or by its table.

@@ -213,7 +213,7 @@ impl<'t> Context<'t> {
         let frame = model.frame.horizontal();
         let mut own = self.specified_width(id, frame);
         let content = self.content_widths(id, None).plus(frame);
-        let limit = self.width_value(id, &style.max_width, &model, Room::MaxContent, None);
+        let limit = self.width_value(id, &style.max_width, model, Room::MaxContent, None);
         let limited = |width: Real<'t>| limit.map_or(width, |limit| width.min(limit.max(own.min)));
         // The Quirks Mode standard, section 3.9: a cell that does not wrap keeps its specified width.
         let is_rigid = self.in_quirks_mode() && own.is_constrained && style.text_wrap_mode == TextWrapMode::Nowrap;

@@ -20,7 +20,7 @@ use self::columns::within;
 pub(crate) use self::columns::{Purpose, TableMeasures};
 use self::rows::{Row, span_height};
 use crate::context::Context;
-use crate::fragment::{Child, Frame, NO_SIDES, Offset};
+use crate::fragment::{Child, Offset};
 use crate::independent::{Baselines, Container, Content, Height, Input, Laid};
 use crate::sizing::{AutoWidth, BoxModel, ContainingBlock, Limits};
 use crate::tree::{BoxId, Contents, Table, TableCell};
@@ -179,7 +179,7 @@ impl<'t> Context<'t> {
     /// The fragment of a row, a row group, a column or a column group, none of which has a frame.
     fn finish_part(&self, id: BoxId, width: Real<'t>, height: Real<'t>, content: Content<'t>) -> Laid<'t> {
         let input = Input { containing: ContainingBlock { width, height: None }, width, height: Height::Content };
-        let model = BoxModel { margin: NO_SIDES, frame: Frame::NONE };
+        let model = &BoxModel::NONE;
         self.finish(&Container { model, ..self.container(id, input) }, height, content)
     }
 
@@ -231,8 +231,8 @@ impl<'t> Context<'t> {
         let containing = ContainingBlock { width: width.nominal(), height: None };
         for &id in table.captions.iter().filter(|&&id| self.style(id).caption_side == side) {
             let model = self.box_model(id, containing.width);
-            let laid = self.layout(id, self.input(id, &model, containing, AutoWidth::Fill));
-            let [left, right] = self.horizontal_margins(id, table_box, &model, containing.width, laid.width);
+            let laid = self.layout(id, self.input(id, model, containing, AutoWidth::Fill));
+            let [left, right] = self.horizontal_margins(id, table_box, model, containing.width, laid.width);
             self.put(id, &laid, Offset { x: left, y: y + model.margin.top }, containing, content);
             content
                 .children

@@ -16,7 +16,7 @@ pub(crate) enum Control {
         columns: u32,
         rows: u32,
     },
-    /// The field of a date or a time, as wide as so many em and pixels. A clock is higher than the text.
+    /// The field of a date or a time, with so many em of text and pixels of padding, and an icon.
     Picker {
         em: f32,
         extra: f32,
@@ -47,6 +47,11 @@ pub(crate) enum Control {
 /// The width of the arrows beside a number.
 const SPINNER: f32 = 15.0;
 
+/// The parts of a date and a time in American English. The last year that Chromium takes has six digits.
+const YEAR: &str = "yyyy|275760";
+const DATE: &[&str] = &["mm|00", "/", "dd|00", "/", YEAR];
+const TIME: &[&str] = &["00", ":", "00", "\u{202f}", "AM|PM"];
+
 impl Builder<'_> {
     fn text_width(&self, id: BoxId, text: &str) -> f32 {
         let style = &self.node(id).style;
@@ -54,26 +59,27 @@ impl Builder<'_> {
     }
 
     pub fn input(&mut self, id: BoxId, element: &Element, kind: &str, size: u32) -> Control {
-        let picker = |text: &str, icon: f32, extra| Control::Picker {
-            em: self.text_width(id, text) + icon,
-            extra,
-            has_clock: kind == "time",
-        };
         let native = self.node(id).style.appearance != Appearance::None;
         match kind {
             "checkbox" | "radio" if native => Control::Fixed { width: 13.0, height: 13.0 },
             "checkbox" | "radio" => Control::Fixed { width: 0.0, height: 0.0 },
             "range" => Control::Fixed { width: 129.0, height: 16.0 },
             "color" => Control::Fixed { width: 44.0, height: 23.0 },
-            "date" => picker("mm/dd/yyyy", 2.35, 8.0),
-            "time" => picker("00:00 AM", 0.9, 18.0),
-            "month" => picker("September 0000", 2.35, 6.0),
-            "week" => picker("Week 00, 0000", 2.35, 6.0),
-            "datetime-local" => picker("mm/dd/yyyy, 00:00 AM", 2.05, 14.0),
+            "date" => self.picker(id, kind, &[DATE], 10.0),
+            "time" => self.picker(id, kind, &[TIME], 20.0),
+            "month" => self.picker(id, kind, &[&["September|November|December", " ", YEAR]], 8.0),
+            "week" => self.picker(id, kind, &[&["Week ", "00", ", ", YEAR]], 8.0),
+            "datetime-local" => self.picker(id, kind, &[DATE, &[", "], TIME], 16.0),
             "file" => Control::File { em: self.text_width(id, &"0".repeat(34)), button: self.file_button(id) },
             "number" if let Some(characters) = longest_number(element) => Control::Field { characters, extra: SPINNER },
             _ => Control::Field { characters: size, extra: 0.0 },
         }
+    }
+
+    /// Each part of the text is as wide as the widest that it can show.
+    fn picker(&self, id: BoxId, kind: &str, parts: &[&[&str]], extra: f32) -> Control {
+        let widest = |part: &&str| part.split('|').map(|text| self.text_width(id, text)).fold(0.0, f32::max);
+        Control::Picker { em: parts.iter().copied().flatten().map(widest).sum(), extra, has_clock: kind == "time" }
     }
 
     fn file_button(&mut self, input: BoxId) -> BoxId {

@@ -1,6 +1,6 @@
 //! Marks the boxes about which something is not modelled, each with the reason.
 
-use boxproof_style::{Display, FontFamily, Length, Longhand};
+use boxproof_style::{Display, Length, Longhand, NodeId};
 
 use super::build::Builder;
 use super::{BoxId, Contents, Control, Origin, Replaced};
@@ -44,13 +44,20 @@ impl Builder<'_> {
         }
     }
 
+    /// Whether a date or time field may show a shorter year, or seconds.
+    fn has_other_parts(&self, field: NodeId) -> bool {
+        let attribute = |name| self.document.dom.attribute(field, name);
+        let has_seconds = |name| attribute(name).is_some_and(|time| time.matches(':').count() > 1);
+        attribute("max").or(attribute("step")).is_some() || has_seconds("value") || has_seconds("min")
+    }
+
     fn irregularity(&self, id: BoxId) -> Option<&'static str> {
         let node = self.node(id);
         if matches!(node.contents, Contents::Replaced(Replaced::Control(Control::Picker { .. }, _)))
             && node.style.width.length().is_none()
-            && *node.style.font_family != [FontFamily::Monospace]
+            && self.has_other_parts(node.element)
         {
-            return Some("the width of a date or time field in another font than its default");
+            return Some("the width of a date or time field with `max`, `step` or seconds");
         }
         let parent = self.node(node.parent.filter(|_| node.is_item())?);
         let may_pull = |&item: &BoxId| {

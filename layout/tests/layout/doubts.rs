@@ -12,9 +12,9 @@ fn a_negative_margin_that_pulls_a_line_back_into_its_room() {
 }
 
 #[test]
-fn a_date_field_as_wide_as_another_font_makes_it() {
-    assert_depends("<input type=date style='font-family: @'>", ["serif", "monospace"]);
-    assert_depends("<input type=date style='font-family: serif; width: @'>", ["auto", "9em"]);
+fn a_time_field_that_is_as_wide_as_its_seconds_make_it() {
+    assert_depends("<input type=time value=@>", ["10:20:30", "10:20"]);
+    assert_depends("<input type=time step=1 style='width: @'>", ["auto", "9em"]);
 }
 
 #[test]

@@ -52,7 +52,7 @@ impl<'t> PreparedFloat<'t> {
 impl<'t> Context<'t> {
     pub fn prepare_float(&self, id: BoxId, containing: ContainingBlock<'t>) -> PreparedFloat<'t> {
         let (style, model) = (self.style(id), self.box_model(id, containing.width));
-        let laid = self.layout(id, self.input(id, &model, containing, AutoWidth::Fit));
+        let laid = self.layout(id, self.input(id, model, containing, AutoWidth::Fit));
         let (width, height) =
             (laid.width + model.horizontal_margins(), (laid.height + model.vertical_margins()).non_negative());
         let start = Side::start_of(self.direction(self.tree.block_around(id)));

@@ -215,6 +215,7 @@ impl<'t> Lines<'_, 't> {
             reach: has_struts.then_some(font.strut),
             baseline: Real::ZERO,
             is_drawn: !cx.is_culled(source),
+            is_filled: false,
         };
         let mut boxes: PerBox<Aligned<'t>> = smallvec::smallvec![aligned(measured.container, measured.font, 0)];
         let mut ends: PerBox<Ends> = smallvec::smallvec![Ends::default()];
@@ -266,6 +267,7 @@ impl<'t> Lines<'_, 't> {
                     *(if measured.is_left_edge(item) { &mut ends[current].left } else { &mut ends[current].right }) =
                         present;
                     if item.has_edge(cx.style(item.source)) {
+                        boxes[current].is_filled = true;
                         boxes[current].include(entry.font.strut);
                     }
                     if let ItemKind::Close(_) = item.kind {
@@ -282,7 +284,9 @@ impl<'t> Lines<'_, 't> {
                 }
                 _ => {}
             }
-            boxes[leaf.aligned].is_drawn |= !matches!(item.kind, ItemKind::Open(_) | ItemKind::Close(_));
+            if !matches!(item.kind, ItemKind::Open(_) | ItemKind::Close(_)) {
+                (boxes[leaf.aligned].is_drawn, boxes[leaf.aligned].is_filled) = (true, true);
+            }
             leaves.push(leaf);
         }
         (leaves, boxes, ends)

@@ -73,8 +73,7 @@ impl<'a, 't> Measured<'a, 't> {
                 let model = cx.box_model(item.source, basis);
                 owner = Some(index);
                 measured.clones |= measured.is_cloned(index);
-                (entry.owner, entry.margin, entry.frame) =
-                    (owner, cx.sides(model.margin), cx.shared_frame(model.frame));
+                (entry.owner, entry.margin, entry.frame) = (owner, &model.margin, &model.frame);
             }
             measured.items.push(entry);
             let width = match item.kind {

@@ -110,7 +110,7 @@ impl<'t> Context<'t> {
 
     fn atomic(&self, id: BoxId, containing: ContainingBlock<'t>) -> Atomic<'t> {
         let model = self.box_model(id, containing.width);
-        let laid = self.layout(id, self.input(id, &model, containing, AutoWidth::Fit));
+        let laid = self.layout(id, self.input(id, model, containing, AutoWidth::Fit));
         let baseline = if self.style(id).display == Display::InlineBlock {
             laid.baselines.inline_block
         } else {

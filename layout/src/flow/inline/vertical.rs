@@ -19,6 +19,8 @@ pub(super) struct Aligned<'t> {
     pub baseline: Real<'t>,
     /// Whether Chromium makes a fragment for it or for something in it. It shifts no other box.
     pub is_drawn: bool,
+    /// Whether it has an edge on this line, or holds anything but inline boxes there.
+    pub is_filled: bool,
 }
 
 impl<'t> Aligned<'t> {
@@ -87,7 +89,8 @@ impl<'t> Context<'t> {
         for (index, own) in boxes.iter().enumerate().skip(outer + 1) {
             let node = &self.tree[own.source];
             let path = || around(boxes, index).take_while(|&inner| inner > outer);
-            let is_there = has_content || boxes.get(index + 1).is_some_and(|next| next.parent == index);
+            let is_there =
+                (has_content && own.is_filled) || boxes.get(index + 1).is_some_and(|next| next.parent == index);
             if node.is_inline_box()
                 && !self.is_culled(own.source)
                 && is_there
@@ -127,7 +130,15 @@ impl<'t> Context<'t> {
         let aligned = |(index, (source, font)): (usize, (BoxId, _))| {
             let font = self.font(source, font);
             let parent = index.saturating_sub(1);
-            Aligned { source, font, parent, reach: Some(font.strut), baseline: Real::ZERO, is_drawn: true }
+            Aligned {
+                source,
+                font,
+                parent,
+                reach: Some(font.strut),
+                baseline: Real::ZERO,
+                is_drawn: true,
+                is_filled: false,
+            }
         };
         let mut boxes: SmallVec<[_; 4]> = sources.zip(&node.split_fonts).enumerate().map(aligned).collect();
         if boxes.is_empty() {

@@ -1,7 +1,7 @@
 //! The min-content and max-content widths of a paragraph.
 
 use boxproof_solver::Real;
-use boxproof_style::{ComputedStyle, OverflowWrap, UnicodeBidi, WordBreak};
+use boxproof_style::{ComputedStyle, OverflowWrap, WordBreak};
 
 use super::measure::Measured;
 use crate::context::Context;
@@ -27,10 +27,7 @@ impl<'t> Context<'t> {
         let mut widest: Option<Real<'t>> = None;
 
         let overrides = self.style(container).unicode_bidi.overrides();
-        let is_bidi_edge = |position| {
-            let node = &self.tree[paragraph.item_at(position).source];
-            node.is_inline_box() && node.style.unicode_bidi != UnicodeBidi::Normal
-        };
+        let is_bidi_edge = |position| paragraph.item_at(position).embeds;
         let starts = std::iter::once(0).chain(paragraph.breaks.iter().map(|end| end.at));
         let ends = starts.zip(&paragraph.breaks).flat_map(|(start, end)| {
             let inner = may_split.then(|| narrow.breaks_within(start..end.at, breaks_anywhere));

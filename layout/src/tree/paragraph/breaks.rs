@@ -1,6 +1,6 @@
 //! Lists the places where a paragraph's lines may end (CSS Text 3, section 5).
 
-use boxproof_style::{TextWrapMode, UnicodeBidi, WhiteSpaceCollapse};
+use boxproof_style::{TextWrapMode, WhiteSpaceCollapse};
 use boxproof_text::{BreakRules, break_opportunities};
 
 use super::{Break, BreakKind, Class, Item, ItemKind, Paragraph};
@@ -119,9 +119,7 @@ impl Paragraph {
     fn forced_break(&self, builder: &Builder, container: BoxId, position: u32) -> Break {
         let closed = position + 1..self.after_closes(position + 1);
         let overrides = builder.node(container).style.unicode_bidi.overrides();
-        let embeds = |&unit: &u32| {
-            overrides || builder.node(self.item_at(unit).source).style.unicode_bidi != UnicodeBidi::Normal
-        };
+        let embeds = |&unit: &u32| overrides || self.item_at(unit).embeds;
         self.break_at(closed.clone().find(embeds).unwrap_or(closed.end), BreakKind::Forced)
     }
 
@@ -186,6 +184,7 @@ impl Paragraph {
                 self.after_closes(float + 1)
             }
             (None | Some(ItemKind::LineBreak), _) => end.at,
+            _ if end.kind == BreakKind::End && (solid..end.at).any(|unit| self.item_at(unit).embeds) => end.at,
             _ => self.after_closes(solid).min(end.at),
         }
     }

@@ -1,6 +1,6 @@
 //! Gathers a paragraph's items and collapses its white space (CSS Text 3, section 4.1).
 
-use boxproof_style::{TextWrapMode, WhiteSpaceCollapse};
+use boxproof_style::{TextWrapMode, UnicodeBidi, WhiteSpaceCollapse};
 
 use super::{Item, ItemKind, Paragraph, Token};
 use crate::tree::build::Builder;
@@ -67,6 +67,8 @@ impl Collector<'_, '_> {
             bytes: start..start + text.len(),
             units: 0..0,
             wraps: self.builder.node(self.parents[self.parents.len() - 1]).style.text_wrap_mode == TextWrapMode::Wrap,
+            embeds: matches!(kind, ItemKind::Open(_) | ItemKind::Close(_))
+                && self.builder.node(source).style.unicode_bidi != UnicodeBidi::Normal,
             level: 0,
             outer_level: None,
             fallbacks: Vec::new(),

@@ -59,6 +59,8 @@ pub(crate) struct Item {
     pub units: Range<u32>,
     /// Whether the `white-space` of `parent` lets lines wrap.
     pub wraps: bool,
+    /// Whether it is an end of a box with `unicode-bidi`, where Chromium has a control character.
+    pub embeds: bool,
     /// The bidi level.
     pub level: u8,
     /// For an end of a box that isolates its text: the level of the box as a whole.

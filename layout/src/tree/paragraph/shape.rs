@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use boxproof_style::{ComputedStyle, TextWrapMode, UnicodeBidi, VerticalAlign, WhiteSpaceCollapse};
+use boxproof_style::{ComputedStyle, TextWrapMode, VerticalAlign, WhiteSpaceCollapse};
 
 use super::{Class, Item, ItemKind, Paragraph, Unit, has_edges};
 use crate::tree::build::Builder;
@@ -13,11 +13,7 @@ impl Paragraph {
         self.units.reserve(self.text.len() + 1);
         let mut run = None;
         // Chromium adds no word spacing to a space that is the very first character of a block that collapses spaces.
-        let is_character = |item: &Item| {
-            item.kind == ItemKind::Open(false)
-                || (matches!(item.kind, ItemKind::Open(_))
-                    && builder.node(item.source).style.unicode_bidi != UnicodeBidi::Normal)
-        };
+        let is_character = |item: &Item| item.kind == ItemKind::Open(false) || item.embeds;
         let spaces_first =
             matches!(block.white_space_collapse, WhiteSpaceCollapse::Preserve | WhiteSpaceCollapse::BreakSpaces)
                 || self.items.iter().take_while(|item| item.bytes.is_empty()).any(is_character);
