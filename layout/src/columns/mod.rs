@@ -75,13 +75,13 @@ impl<'t> Context<'t> {
             let gaps = cutter.gaps();
             let ends = (top, cutter.content_end().unwrap_or(top));
             let balanced = (style.column_fill == ColumnFill::Balance || tallest.is_none())
-                .then(|| balance(cutter.path, &gaps, ends, count));
+                .then(|| balance(cutter.path, &gaps, ends, tall.height, count));
             let height = balanced
                 .into_iter()
                 .chain(tallest)
                 .reduce(|a, b| if cutter.path.le(a, b) { a } else { b })
                 .unwrap_or_default();
-            let (slices, _) = fill(cutter.path, &gaps, ends, height);
+            let Filling { slices, .. } = fill(cutter.path, &gaps, ends, height);
             let mut children = Vec::new();
             for (index, slice) in slices.iter().enumerate() {
                 let along = (width + gap).within(self.terms) * Rational::from(index as i64);
@@ -112,13 +112,18 @@ impl<'t> Context<'t> {
     }
 }
 
-/// Fills columns of the given height, and says how much higher they must be for any to take more.
-fn fill<'t>(
-    path: &mut Path<'t>,
-    gaps: &[Gap<'t>],
-    (top, end): (Real<'t>, Real<'t>),
-    height: Real<'t>,
-) -> (Vec<Slice<'t>>, Option<Real<'t>>) {
+/// Columns of one height.
+struct Filling<'t> {
+    slices: Vec<Slice<'t>>,
+    /// How much higher they must be for any to take more.
+    shortage: Option<Real<'t>>,
+    /// Whether one ends where a break is to be avoided.
+    is_awkward: bool,
+}
+
+/// Fills columns of the given height.
+fn fill<'t>(path: &mut Path<'t>, gaps: &[Gap<'t>], (top, end): (Real<'t>, Real<'t>), height: Real<'t>) -> Filling<'t> {
+    let mut is_awkward = false;
     let (mut slices, mut shortage, mut top, mut next) = (Vec::new(), None, top, 0);
     loop {
         let limit = top + height + TOLERANCE;
@@ -127,11 +132,17 @@ fn fill<'t>(
         if forced.is_none() && (next == gaps.len() || (next + fitting == gaps.len() && path.le(end, limit))) {
             let lack = Some(end - top - height).filter(|_| path.lt(limit, end));
             slices.push(Slice { top, bottom: end, next: None });
-            return (slices, least(path, shortage, lack));
+            return Filling { slices, shortage: least(path, shortage, lack), is_awkward };
         }
-        let welcome = gaps[next..next + fitting].iter().rposition(|gap| !gap.is_avoided);
+        // In the paragraph that overflows, Chromium gives up lines to widows only as far as the orphans allow.
+        let within = gaps[next..next + fitting].iter().rev().take_while(|gap| gap.has_orphans).count();
+        let welcome = gaps[next..next + fitting]
+            .iter()
+            .rposition(|gap| !gap.is_avoided)
+            .max((within > 0).then(|| fitting - within));
         let chosen = next + forced.or(welcome).unwrap_or(fitting.saturating_sub(1));
         if forced.is_none() {
+            is_awkward |= welcome.is_none() && gaps[chosen].is_avoided;
             shortage =
                 least(path, shortage, Some(gaps.get(next + fitting).map_or(end, |gap| gap.before) - top - height));
         }
@@ -145,13 +156,19 @@ fn least<'t>(path: &mut Path<'t>, a: Option<Real<'t>>, b: Option<Real<'t>>) -> O
 }
 
 /// Section 7.1, as Chromium does it: start from an equal share, and grow by the least that changes anything until
-/// the content fits in `count` columns.
-fn balance<'t>(path: &mut Path<'t>, gaps: &[Gap<'t>], (top, end): (Real<'t>, Real<'t>), count: usize) -> Real<'t> {
-    let mut height = (end - top) * Rational::new(1, count as i64);
+/// the content fits in `count` columns and breaks well. The `total` height includes the last margin.
+fn balance<'t>(
+    path: &mut Path<'t>,
+    gaps: &[Gap<'t>],
+    (top, end): (Real<'t>, Real<'t>),
+    total: Real<'t>,
+    count: usize,
+) -> Real<'t> {
+    let mut height = total * Rational::new(1, count as i64);
     for _ in 0..=gaps.len() * count {
-        let (slices, shortage) = fill(path, gaps, (top, end), height);
+        let Filling { slices, shortage, is_awkward } = fill(path, gaps, (top, end), height);
         let overflows = slices.iter().any(|slice| path.lt(height + TOLERANCE, slice.bottom - slice.top));
-        match shortage.filter(|_| slices.len() > count || overflows) {
+        match shortage.filter(|_| slices.len() > count || overflows || is_awkward) {
             Some(shortage) => height += shortage,
             None => break,
         }

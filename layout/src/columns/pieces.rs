@@ -18,6 +18,8 @@ pub(super) struct Gap<'t> {
     pub is_forced: bool,
     /// Whether a break here would leave a widow or an orphan, or go against `break-before` or `break-after`.
     pub is_avoided: bool,
+    /// If it is between lines: whether enough of them come before it.
+    pub has_orphans: bool,
 }
 
 pub(super) struct Cutter<'a, 't> {
@@ -99,6 +101,7 @@ impl<'a, 't> Cutter<'a, 't> {
                     before,
                     after: y,
                     is_forced: wishes.contains(&Break::Column),
+                    has_orphans: is_line(child) && index >= own.orphans as usize,
                     is_avoided: is_lonely || wishes.contains(&Break::Avoid),
                 });
             }
