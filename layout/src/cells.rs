@@ -158,5 +158,8 @@ impl<'t> Measures<'t> {
 
 /// The number as its author wrote it: the shortest decimal that reads back as the same single-precision float.
 fn decimal(value: f64) -> Rational {
+    if value.fract() == 0.0 && value.abs() < 1e6 {
+        return Rational::from(value as i64);
+    }
     (value as f32).to_string().parse().unwrap_or_default()
 }

@@ -57,7 +57,10 @@ impl Page<'_> {
             for (culprits, failure) in found.failures {
                 let key = (id, culprits);
                 if failure.condition.is_true() && wanted.contains(&key) {
-                    let formula = claim.amount.as_ref().filter(|it| it.facts.geometric);
+                    // No length that is traced goes into the size of a line.
+                    let is_of_lines = failure.boxes.iter().all(|it| it.kind() == Kinds::LINE);
+                    let formula =
+                        claim.amount.as_ref().filter(|it| it.facts.positional || (it.facts.geometric && !is_of_lines));
                     let lengths = formula.and_then(|it| lengths(traced(), it, &failure)).unwrap_or_default();
                     let boxes = failure.boxes.chunk_by(|a, b| a == b).map(|same| culprit(&scene, same[0])).collect();
                     seen.insert(key, Sight { boxes, amount: failure.amount, lengths });

@@ -71,6 +71,11 @@ impl<'t> Group<'t> {
         }
     }
 
+    /// Where the boxes of a listed group are kept, and how many they are.
+    pub(super) fn address(self) -> Option<(usize, usize)> {
+        if let Extent::Listed(boxes) = self.extent { Some((boxes.as_ptr().addr(), boxes.len())) } else { None }
+    }
+
     /// A box that has the source and the kind of all of them, if there is one.
     pub fn sample(self) -> Option<&'t Fragment<'t>> {
         if let Extent::Pieces(sample) = self.extent { Some(sample.child.fragment) } else { None }
@@ -166,9 +171,8 @@ impl<'t> Scene<'_, 't> {
         let owner = group.owner;
         match group.extent {
             Extent::Own | Extent::Pieces(_) => None,
-            Extent::Listed(boxes) => {
-                let key = (boxes.as_ptr().addr(), boxes.len());
-                Some(super::remembered(&self.listed, key, || &*self.bump.alloc(Summaries::default())))
+            Extent::Listed(_) => {
+                Some(super::remembered(&self.listed, group.address()?, || &*self.bump.alloc(Summaries::default())))
             }
             _ if self.is_in_lines(group) => None,
             Extent::Tree => Some(&owner.tree),

@@ -190,6 +190,9 @@ fn snapped<'t>(inside: Real<'t>, own: Real<'t>, is_end: bool) -> Real<'t> {
 impl<'t> Scene<'_, 't> {
     /// The hull of the selected boxes on the page, if there are any. Only the boxes within the group clip it.
     pub fn hull(&self, group: Group<'t>, selection: Selection, edge: Edge) -> Option<Hull<'t>> {
+        if let Some(area) = self.area_of_tiles(group).filter(|_| edge == Edge::Border) {
+            return Some(Hull { area, apart: false });
+        }
         // What clips a listed box is not in its group.
         let group = if edge == Edge::Clipped || group.sample().is_some() { group.widened() } else { group };
         let hull = self.fold(Around::new(edge), group, selection)?;

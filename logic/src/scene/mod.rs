@@ -17,6 +17,7 @@ mod overlap;
 mod presence;
 mod relatives;
 mod samples;
+mod scatter;
 mod stage;
 mod summaries;
 mod ties;

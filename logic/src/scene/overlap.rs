@@ -32,10 +32,10 @@ impl<'t> Scene<'_, 't> {
     /// Limits on the overlap of a selected box of one group with one of the other.
     pub fn overlap_span(&self, a: (Group<'t>, Selection), b: (Group<'t>, Selection)) -> Span<'t> {
         let most = || match a.0.extent {
-            Extent::Listed(boxes) if a.0 == b.0 => self.are_tiled(boxes).then_some(Real::ZERO),
+            Extent::Listed(boxes) if a.0 == b.0 => self.are_tiled(boxes).then_some(SLACK),
             _ if a.0 == b.0 => None,
             _ if self.are_parted([a, b].map(|(group, selection)| (group, selection, Around::BORDERS))) => {
-                Some(SLACK + SLACK)
+                Some(SLACK + SLACK + SLACK)
             }
             _ => self.overlap_of(self.hull(a.0, a.1, Edge::Border)?.area, self.hull(b.0, b.1, Edge::Border)?.area),
         };
@@ -54,6 +54,6 @@ impl<'t> Scene<'_, 't> {
     fn are_tiled(&self, boxes: &[&'t Instance<'t>]) -> bool {
         let is_one_list = boxes.iter().all(|it| it.container == boxes[0].container);
         let placed = boxes.iter().map(|&it| (it, if is_one_list { it.child.offset } else { it.origin() }));
-        self.tiled_area(&placed.collect::<Vec<_>>()).is_some()
+        self.tile(&placed.collect::<Vec<_>>()).is_some()
     }
 }

@@ -43,8 +43,7 @@ impl<'t> Scene<'_, 't> {
                 let above = self.relatives(of, Relation::Parent).into_iter();
                 above.flat_map(|(when, parent)| guarded(when, self.relatives(parent, relation))).collect()
             }
-            // Only an absolute box is hoisted out of the block that it is in.
-            (Relation::ParentBlock, _) if instance.list == List::Hoisted && self.node(instance).is_absolute() => {
+            (Relation::ParentBlock, _) if self.has_left_its_block(instance) => {
                 let places = self.places(instance).into_iter();
                 places.map(|(when, place)| (when, block_above(place))).collect()
             }
@@ -68,6 +67,11 @@ impl<'t> Scene<'_, 't> {
                 places.map(|(when, place)| (when, self.sibling(place, relation == Relation::Previous))).collect()
             }
         }
+    }
+
+    /// Only an absolute box is hoisted out of the block that it is in.
+    fn has_left_its_block(&self, instance: &Instance) -> bool {
+        instance.list == List::Hoisted && self.node(instance).is_absolute()
     }
 
     fn outermost(&self, owner: &'t Instance<'t>, list: List, last: bool) -> (Cond<'t>, Referent<'t>) {
@@ -141,6 +145,11 @@ impl<'t> Scene<'_, 't> {
 
     /// Where the relatives of a group's boxes can be. These cases may overlap.
     fn relatives_among(&self, group: Group<'t>, selection: Selection, relation: Relation) -> Cases<'t> {
+        if let (Relation::ParentBlock, Extent::Listed(boxes)) = (relation, group.extent)
+            && boxes.iter().all(|it| it.container == boxes[0].container && !self.has_left_its_block(it))
+        {
+            return always(block_above(boxes[0]));
+        }
         let doubt = self.presence(group).doubt(selection);
         let group = group.widened();
         let (owner, kinds) = (group.owner, self.stage.program.filters[selection.filter].kinds);

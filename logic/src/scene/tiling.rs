@@ -8,6 +8,7 @@ use boxproof_solver::{Cond, Focus, Real, Scope};
 
 use super::group::SHORT_RUN;
 use super::hull::{Around, Hull};
+use super::scatter::are_disjoint;
 use super::{Area, Extent, Fold, Group, Instance, List, Memo, Scene, Selection, Span, remembered};
 use crate::language::formula::Kinds;
 
@@ -24,10 +25,21 @@ const TURNS: [Turn; 4] = [
     |it| Rect { left: -it.bottom, top: -it.right, right: -it.top, bottom: -it.left },
 ];
 
+/// Why no two of some boxes overlap by more than a rounding error.
+#[derive(Clone, Copy)]
+pub enum Tiling<'t> {
+    /// They are in rows, within this area.
+    Rows(Area<'t>),
+    /// They were [swept](super::scatter).
+    Scattered,
+}
+
 #[derive(Default)]
 pub struct Tilings<'t> {
-    /// By the address of a list: the area of its boxes, if they are tiled.
-    areas: Memo<usize, Option<Area<'t>>>,
+    /// By the address of a list.
+    lists: Memo<usize, Option<Tiling<'t>>>,
+    /// By the place of the boxes that [`Scene::tiles`] listed.
+    areas: Memo<(usize, usize), Area<'t>>,
     /// If what is selected in each of them stays inside it: whether its ink is apart there.
     contents: Memo<(usize, Around, Selection), Option<bool>>,
 }
@@ -59,8 +71,8 @@ fn rows<'t>(mut rects: impl Iterator<Item = Rect<'t>>, when: Cond<'t>, focus: &F
 }
 
 impl<'t> Scene<'_, 't> {
-    /// The area of some boxes with these corners, if no two of them ever overlap.
-    pub(super) fn tiled_area(&self, boxes: &[(&Instance<'t>, Offset<'t>)]) -> Option<Area<'t>> {
+    /// How some boxes with these corners are tiled, if they are.
+    pub(super) fn tile(&self, boxes: &[(&Instance<'t>, Offset<'t>)]) -> Option<Tiling<'t>> {
         let is_upright = |it: &Instance<'t>| {
             let sides = [it.fragment().width, it.fragment().height];
             it.doubt.is_none() && sides.iter().all(|side| side.ge(Real::ZERO).is_true())
@@ -68,9 +80,9 @@ impl<'t> Scene<'_, 't> {
         let (_, last) = boxes.last().filter(|_| boxes.iter().all(|(it, _)| is_upright(it)))?;
         let choices = [last.x, last.y].map(Real::cases).into_iter().max_by_key(Vec::len);
         let arrangements = choices.filter(|all| !all.is_empty()).unwrap_or_else(|| vec![Cond::TRUE]);
+        let sides = |(it, at): &(&Instance<'t>, Offset<'t>)| [at.x, at.y, it.fragment().width, it.fragment().height];
         let bounds = |turn: Turn, (index, &when): (usize, &Cond<'t>)| {
-            let rects = boxes.iter().map(|(it, at)| {
-                let sides = [at.x, at.y, it.fragment().width, it.fragment().height];
+            let rects = boxes.iter().map(sides).map(|sides| {
                 let [x, y, width, height] = sides.map(|side| side.in_case(index, when));
                 turn(Rect::new(Offset { x, y }, width, height))
             });
@@ -78,10 +90,31 @@ impl<'t> Scene<'_, 't> {
             Some((when, Some(Hull { area, apart: false })))
         };
         let all = |turn| arrangements.iter().enumerate().map(|case| bounds(turn, case)).collect::<Option<Vec<_>>>();
-        Some(Around::BORDERS.choose(self, &TURNS.into_iter().find_map(all)?)?.area)
+        match TURNS.into_iter().find_map(all) {
+            Some(cases) => Some(Tiling::Rows(Around::BORDERS.choose(self, &cases)?.area)),
+            None if boxes.len() <= SHORT_RUN as usize => None,
+            None => are_disjoint(self.terms, &boxes.iter().map(sides).collect::<Vec<_>>()).then_some(Tiling::Scattered),
+        }
     }
 
-    /// The hull of what is selected in a long list that wraps, if its boxes are tiled and each holds its own.
+    /// If a long list that wraps is tiled, and each box holds what is selected in it: whether that ink is apart.
+    fn tiled_contents(
+        &self,
+        owner: &'t Instance<'t>,
+        list: List,
+        around: Around,
+        selection: Selection,
+    ) -> Option<bool> {
+        let children = self.tiling(owner, list).map(|_| self.children(owner, list))?;
+        remembered(&self.tilings.contents, (children.as_ptr().addr(), around, selection), || {
+            children.iter().try_fold(true, |apart, child| {
+                let Some(hull) = self.fold(around, Group::tree(child), selection) else { return Some(apart) };
+                hull.area.within(child.fragment().border_box().into(), SLACK).is_true().then_some(apart && hull.apart)
+            })
+        })
+    }
+
+    /// The hull of what is selected in such a list.
     pub(super) fn tiled_hull(
         &self,
         owner: &'t Instance<'t>,
@@ -89,20 +122,21 @@ impl<'t> Scene<'_, 't> {
         around: Around,
         selection: Selection,
     ) -> Option<Hull<'t>> {
-        let area = self.tiling(owner, list)?;
-        let children = self.children(owner, list);
-        let apart = remembered(&self.tilings.contents, (children.as_ptr().addr(), around, selection), || {
-            children.iter().try_fold(true, |apart, child| {
-                let Some(hull) = self.fold(around, Group::tree(child), selection) else { return Some(apart) };
-                hull.area.within(child.fragment().border_box().into(), SLACK).is_true().then_some(apart && hull.apart)
-            })
-        })?;
+        let apart = self.tiled_contents(owner, list, around, selection)?;
         let widened =
             |span: Span<'t>| Span { low: span.low.map(|it| it - SLACK), high: span.high.map(|it| it + SLACK) };
-        Some(Hull { area: Area { x: widened(area.x), y: widened(area.y) }, apart })
+        let area = match self.tiling(owner, list)? {
+            Tiling::Rows(area) => Area { x: widened(area.x), y: widened(area.y) },
+            Tiling::Scattered => {
+                let halves =
+                    self.split(Group::list(owner, list), false).filter_map(|half| self.fold(around, half, selection));
+                halves.map(|hull| hull.area).reduce(|a, b| a.zip(b, Span::union))?
+            }
+        };
+        Some(Hull { area, apart })
     }
 
-    fn tiling(&self, owner: &'t Instance<'t>, list: List) -> Option<Area<'t>> {
+    fn tiling(&self, owner: &'t Instance<'t>, list: List) -> Option<Tiling<'t>> {
         let all = owner.children(list);
         let moves = |child: &Child| {
             [child.offset.x, child.offset.y].map(Real::scope).iter().all(|it| matches!(it, Scope::One(_)))
@@ -114,10 +148,27 @@ impl<'t> Scene<'_, 't> {
             return None;
         }
         let children = self.children(owner, list);
-        remembered(&self.tilings.areas, children.as_ptr().addr(), || {
+        remembered(&self.tilings.lists, children.as_ptr().addr(), || {
             let boxes = children.iter().filter(|it| it.kind() != Kinds::NONE);
-            self.tiled_area(&boxes.map(|it| (it, it.child.offset)).collect::<Vec<_>>())
+            self.tile(&boxes.map(|it| (it, it.child.offset)).collect::<Vec<_>>())
         })
+    }
+
+    /// If a group is a whole list in rows: its boxes without what is in them, whose hull is known at no further cost.
+    pub fn tiles(&self, group: Group<'t>) -> Option<Group<'t>> {
+        let Extent::Run(list, ..) = group.extent else { return None };
+        let Tiling::Rows(area) = self.tiling(group.owner, list).filter(|_| group == Group::list(group.owner, list))?
+        else {
+            return None;
+        };
+        let tiles = self.listed(self.bump.alloc_slice_fill_iter(self.children(group.owner, list)));
+        self.tilings.areas.borrow_mut().insert(tiles.address()?, area.translated(group.owner.origin()));
+        Some(tiles)
+    }
+
+    /// The area of the border boxes of a group that [`Scene::tiles`] gave.
+    pub(super) fn area_of_tiles(&self, group: Group<'t>) -> Option<Area<'t>> {
+        self.tilings.areas.borrow().get(&group.address()?).copied()
     }
 
     /// Whether a group is several boxes of a tiled list.
@@ -132,6 +183,6 @@ impl<'t> Scene<'_, 't> {
         };
         (owner, list) == (other, also)
             && (first.end <= second.start || second.end <= first.start)
-            && sides.iter().all(|&(_, selection, around)| self.tiled_hull(owner, list, around, selection).is_some())
+            && sides.iter().all(|&(_, selection, around)| self.tiled_contents(owner, list, around, selection).is_some())
     }
 }

@@ -6,7 +6,8 @@ use boxproof_solver::Cond;
 
 use super::{Goal, Member, Search, Slots, Stop};
 use crate::language::case::Case;
-use crate::scene::Extent;
+use crate::language::formula::Slot;
+use crate::scene::{Extent, Group, Referent};
 
 /// One split of a group, which some variables share.
 struct Split {
@@ -32,17 +33,27 @@ impl<'t> Search<'_, '_, 't> {
         let scene = self.scene;
         let sharing = || tuple.iter().enumerate().filter(|(_, member)| member.group == group);
         // Halves pay only if they can be ruled out.
-        let is_fine = tuple.len() == 1 && (scene.is_in_paragraph(group) || case.conjuncts.iter().all(|it| !it.screens));
+        let is_direct = tuple.len() == 1 && case.conjuncts.iter().all(|it| !it.screens);
+        let is_fine = is_direct || (tuple.len() == 1 && scene.is_in_paragraph(group));
+        let tiles_pass = is_direct
+            && self.goal != Goal::Exhaust
+            && scene.tiles(group).is_some_and(|tiles| self.passes(case, Member { group: tiles, ..tuple[0] }));
         let first = self.parts.len();
-        for part in scene.split(group, is_fine) {
+        let mut offer = |part| {
             let presence = scene.presence(part);
             if sharing().any(|(_, member)| scene.selects(presence, member.selection)) {
                 self.parts.push((part, presence));
             }
+        };
+        match tiles_pass {
+            true => scene.split(group, true).flat_map(|tile| scene.split(tile, false).skip(1)).for_each(offer),
+            false => scene.split(group, is_fine).for_each(&mut offer),
         }
         let parts = first..self.parts.len();
-        // A split that leaves the same boxes has nothing new to evaluate, but for the lines that a block's summary blurs.
+        // A split that leaves the same boxes is not evaluated, unless it is the last chance before they part, or it
+        // reaches the lines that a block's summary blurs.
         let is_same = match self.parts[first..] {
+            [(Group { extent: Extent::Run(_, start, end), .. }, _)] if end - start > 1 => false,
             [(only, _)] => only.single().is_none() && scene.is_in_paragraph(only) == scene.is_in_paragraph(group),
             _ => false,
         };
@@ -59,6 +70,13 @@ impl<'t> Search<'_, '_, 't> {
         let outcome = self.assign(case, tuple, &split, slots, parts, &mut wanted);
         self.parts.truncate(first);
         outcome
+    }
+
+    /// Whether no box of a group can fail a case of one variable.
+    fn passes(&mut self, case: &Case, Member { group, selection, .. }: Member<'t>) -> bool {
+        self.evaluator.bind(Slot(0), Referent::Among(group, selection));
+        self.evaluator.focus_on(Cond::TRUE);
+        case.conjuncts.iter().any(|conjunct| self.evaluator.test(&conjunct.test, true).is_false())
     }
 
     /// Gives the first of the variables that are `left` each of the parts in a range, and so on for the others.

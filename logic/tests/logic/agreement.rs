@@ -67,7 +67,7 @@ proptest! {
 
     #[test]
     fn pruning_changes_nothing_in_a_list_that_wraps(html in wrapping()) {
-        let rules = ["overlapping-text", "contrast", "no-horizontal-scroll", "obscured-control", "element-collision", "stray-wrap"].map(rule);
+        let rules = ["overlapping-text", "contrast", "no-horizontal-scroll", "obscured-control", "element-collision", "element-protrusion", "stray-wrap"].map(rule);
         let [with, without] = [true, false].map(|pruning| run(&site(&html, Vec::new()), &rules, Options { pruning, width: 300.0..=440.0, ..simple() }));
         for (with, without) in with.results.iter().zip(&without.results) {
             prop_assert_eq!((&with.reason, failing_widths(with, 16)), (&without.reason, failing_widths(without, 16)), "{}", with.rule);

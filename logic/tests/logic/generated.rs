@@ -91,6 +91,7 @@ pub fn wrapping() -> impl Strategy<Value = String> {
         "main { display: flex; flex-flow: row-reverse wrap-reverse }",
         "main { display: grid; grid-template-columns: repeat(auto-fill, minmax(80px, 1fr)) }",
         "main { display: flow-root } p { float: left }",
+        "p { float: left } p:nth-child(3n) { height: 31px } p:nth-child(4n) { float: right; width: 23% }",
         "main { direction: rtl } p { display: inline-block }",
     ];
     let style = prop::option::weighted(0.15, select(DECLARATIONS)).prop_map(Option::unwrap_or_default);

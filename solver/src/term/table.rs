@@ -44,8 +44,14 @@ impl Table {
         self.pieces.iter().enumerate().map(|(index, piece)| (piece, self.end_of(index)))
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.pieces.len()
+    /// The pieces, in order.
+    pub fn as_slice(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// Where the last piece ends.
+    pub fn end(&self) -> &Cut {
+        &self.end
     }
 
     fn end_of(&self, index: usize) -> &Cut {

@@ -97,7 +97,7 @@ impl Store {
                 // The shortest tables go first, so that the longest is copied only once.
                 let mut parts: SmallVec<[_; 8]> =
                     monomials.iter().map(|(id, factor)| (self.known_table(*id, var), factor)).collect();
-                parts.sort_by_key(|(table, _)| table.len());
+                parts.sort_by_key(|(table, _)| table.as_slice().len());
                 let start = Table::line(range, Rational::ZERO, constant.clone());
                 parts.iter().fold(start, |sum, (table, factor)| sum.plus(factor, table))
             }

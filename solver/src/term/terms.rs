@@ -1,6 +1,7 @@
 //! The owner of a term graph, and the place where variables are declared.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::rc::Rc;
 
 use super::cond::Cond;
 use super::intervals::{Cut, Interval};
@@ -8,6 +9,7 @@ use super::node::Var;
 use super::real::Real;
 use super::rewrite::{Enclosure, Substitution};
 use super::store::Store;
+use super::table::Table;
 use crate::eliminate::Eliminator;
 use crate::{Interrupted, Limits, Rational, Solver};
 
@@ -124,6 +126,12 @@ impl Terms {
         let mut solver = Solver::new(self);
         solver.set_limits(self.limits.borrow().clone());
         solver.check_assuming(&[condition]).unwrap_or(true)
+    }
+
+    /// The table of a term of at most one variable, less its [offset](super::Term::offset), unless tables are off.
+    pub fn table(&self, value: Real, var: Var) -> Option<Rc<Table>> {
+        let mut store = self.store_mut();
+        store.fold_with_tables.then(|| store.table(value.term().node(), var))
     }
 
     /// The graph, to read. Building a term while this is held panics.
