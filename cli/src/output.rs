@@ -32,3 +32,9 @@ pub fn printable(text: &str) -> String {
     }
     shown
 }
+
+/// The text as XML character data or an attribute's value, without the characters that XML forbids.
+pub fn escaped(text: &str) -> String {
+    let allowed = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+    allowed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -4,31 +4,57 @@
 mod facts;
 mod variations;
 
-use std::collections::btree_map::{BTreeMap, Entry};
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Context;
+use boxproof_conformance::Browser;
 use boxproof_conformance::browser::{CLASSIC_SCROLLBAR, Scrollbars, Settings};
-use boxproof_conformance::{Browser, Scripts, Server};
-use boxproof_layout::style::{Url, Variation};
-use boxproof_layout::{Document, Snapshot, View};
+use boxproof_layout::style::Url;
+use boxproof_layout::{Document, Snapshot};
 use boxproof_logic::Violation;
 
 use self::facts::Facts;
 use crate::load;
 use crate::progress::Progress;
-use crate::report::svg::{self, Screenshot};
-use crate::report::{Checked, Confirmation, Detail};
+use crate::report::{Checked, Confirmation, Detail, excerpt};
 
-/// One page in one window. The fields that need a browser of their own come first.
+/// What needs a browser of its own.
 #[derive(PartialEq, PartialOrd)]
-struct Opening {
-    browser: (u32, u32, bool),
+struct Launch {
+    font_size: u32,
+    scrollbar: u32,
+    network: bool,
+    media: Vec<(String, String)>,
+}
+
+/// One page in one window. The order puts together those that can share a browser.
+#[derive(PartialEq, PartialOrd)]
+pub struct Opening {
+    launch: Launch,
     url: Url,
     root: Option<PathBuf>,
     window: (f64, u32),
     variations: Vec<variations::Change>,
+}
+
+impl Opening {
+    /// The witness of a finding, unless no browser can show it.
+    pub fn of(violation: &Violation, document: &Document, loading: &load::Browser) -> Option<Arc<Opening>> {
+        let at = violation.at;
+        if at.height.fract() != 0.0 || ![0, CLASSIC_SCROLLBAR].contains(&at.scrollbar) {
+            return None;
+        }
+        let network = loading.may_download(&document.url);
+        Some(Arc::new(Opening {
+            launch: Launch { font_size: at.font_size, scrollbar: at.scrollbar, network, media: loading.media.clone() },
+            url: document.url.clone(),
+            root: loading.root.clone(),
+            window: (at.width, at.height as u32),
+            variations: violation.variations.iter().map(variations::Change::of).collect::<Option<_>>()?,
+        }))
+    }
 }
 
 /// What it takes to replay one finding once its document is gone.
@@ -37,95 +63,66 @@ pub struct Replay {
     facts: Facts,
 }
 
-/// Prepares the replays of one page, which it lays out once for each witness.
-pub struct Witnesses<'a> {
-    loading: &'a load::Browser,
-    document: &'a Document,
-    seen: Vec<(View, Vec<Variation>, Arc<Opening>, Snapshot)>,
-}
-
-impl<'a> Witnesses<'a> {
-    pub fn new(loading: &'a load::Browser, document: &'a Document) -> Witnesses<'a> {
-        Witnesses { loading, document, seen: Vec::new() }
-    }
-
-    /// `None` if a browser cannot show the witness.
-    pub fn replay(&mut self, violation: &Violation) -> Option<Replay> {
-        let (at, document) = (violation.at, self.document);
-        let known = self.seen.iter().position(|(view, varied, ..)| *view == at && *varied == violation.variations);
-        if known.is_none() {
-            if at.height.fract() != 0.0 || ![0, CLASSIC_SCROLLBAR].contains(&at.scrollbar) {
-                return None;
-            }
-            let opening = Opening {
-                browser: (at.font_size, at.scrollbar, self.loading.network || document.url.scheme() != "file"),
-                url: document.url.clone(),
-                root: self.loading.root.clone(),
-                window: (at.width, at.height as u32),
-                variations: violation.variations.iter().map(variations::Change::of).collect::<Option<_>>()?,
-            };
-            self.seen.push((at, violation.variations.clone(), Arc::new(opening), violation.snapshot(document)));
-        }
-        let (.., opening, snapshot) = &self.seen[known.unwrap_or(self.seen.len() - 1)];
-        Some(Replay { opening: opening.clone(), facts: Facts::of(document, snapshot, violation) })
+impl Replay {
+    /// `snapshot` is the page at the witness.
+    pub fn new(opening: Arc<Opening>, document: &Document, snapshot: &Snapshot, violation: &Violation) -> Replay {
+        Replay { opening, facts: Facts::of(document, snapshot, violation) }
     }
 }
 
 /// Replays every finding that has a [`Replay`], with one browser at a time and one load for each page and window.
+/// Those with media features that Chromium cannot emulate stay untried.
 pub fn confirm(checked: &mut [Checked], loading: &load::Browser) -> anyhow::Result<()> {
     let findings = checked.iter_mut().flat_map(Checked::findings_mut);
     let mut jobs: Vec<_> =
         findings.filter_map(|(found, detail)| Some((detail.replay.take()?, found, detail))).collect();
     jobs.sort_by(|a, b| a.0.opening.partial_cmp(&b.0.opening).unwrap_or(std::cmp::Ordering::Equal));
-    let (mut servers, progress) = (BTreeMap::new(), Progress::new(jobs.len(), "findings confirmed"));
-    for jobs in jobs.chunk_by_mut(|a, b| a.0.opening.browser == b.0.opening.browser) {
-        let mut browser = launch(jobs[0].0.opening.browser, loading)?;
+    let progress = Progress::new(jobs.len(), "findings confirmed");
+    for jobs in jobs.chunk_by_mut(|a, b| a.0.opening.launch == b.0.opening.launch) {
+        let mut browser = launch(&jobs[0].0.opening.launch, loading)?;
+        let has_media = browser.has_media()?;
         for jobs in jobs.chunk_by_mut(|a, b| a.0.opening == b.0.opening) {
             let opening = jobs[0].0.opening.clone();
-            let address = address(&opening, &mut servers).context("cannot serve the pages")?;
-            let name = || format!("cannot confirm {}", loading.familiar(opening.url.as_str()));
-            judge(&mut browser, &address, &opening, jobs).with_context(name)?;
+            if has_media {
+                let name = || format!("cannot confirm {}", loading.familiar(opening.url.as_str()));
+                replay(&mut browser, loading, &opening, jobs).with_context(name)?;
+            }
             jobs.iter().for_each(|_| progress.step());
         }
     }
     Ok(())
 }
 
-fn launch((font_size, scrollbar, network): (u32, u32, bool), loading: &load::Browser) -> anyhow::Result<Browser> {
+fn launch(launch: &Launch, loading: &load::Browser) -> anyhow::Result<Browser> {
+    let &Launch { font_size, scrollbar, network, ref media } = launch;
     let scrollbars = if scrollbar == 0 { Scrollbars::Hidden } else { Scrollbars::Classic };
-    loading.launch(Settings { font_size, scrollbars, network, ..Settings::default() })
+    loading.launch(Settings { font_size, scrollbars, network, media: media.clone(), ..Settings::default() })
 }
 
-/// A page under a root is served from there, so that its root-relative URLs work.
-fn address(opening: &Opening, servers: &mut BTreeMap<Option<PathBuf>, Server>) -> std::io::Result<Url> {
-    let within = opening.root.as_ref().and_then(|root| Some((root, load::address_within(root, &opening.url)?)));
-    let server = match servers.entry(within.as_ref().map(|(root, _)| root.to_path_buf())) {
-        Entry::Occupied(running) => running.into_mut(),
-        Entry::Vacant(place) => place.insert(match &within {
-            Some((root, _)) => Server::for_site(root, Scripts::Blocked)?,
-            None => Server::for_files()?,
-        }),
-    };
-    Ok(server.address_of(within.as_ref().map_or(&opening.url, |(_, url)| url)))
-}
-
-fn judge(
+fn replay(
     browser: &mut Browser,
-    address: &Url,
+    loading: &load::Browser,
     opening: &Opening,
     jobs: &mut [(Replay, &Violation, &mut Detail)],
 ) -> anyhow::Result<()> {
     let (width, height) = opening.window;
     browser.resize(width.ceil() as u32, height)?;
-    browser.navigate(address)?;
+    let _visit = load::Browser { root: opening.root.clone(), ..loading.clone() }.visit(browser, &opening.url)?;
     variations::narrow_by(browser, width.ceil() - width)?;
     variations::apply(browser, &opening.variations)?;
     let answers = facts::compare(browser, jobs.iter().map(|(replay, ..)| &replay.facts))?;
+    let mut photographs = HashMap::new();
     for ((_, violation, detail), difference) in jobs.iter_mut().zip(answers) {
         detail.confirmation = Some(difference.map_or(Confirmation::Confirmed, Confirmation::Differs));
-        if detail.picture.is_some() {
-            let (corner, png) = browser.glimpse(svg::excerpt_top(violation), svg::EXCERPT_HEIGHT)?;
-            detail.picture = Some(svg::photograph(violation, &Screenshot { corner, png }));
+        if let Some(strip) = &mut detail.strip {
+            let top = excerpt::top(violation);
+            strip.clone_from(match photographs.entry(top as i64) {
+                Entry::Occupied(taken) => taken.into_mut(),
+                Entry::Vacant(place) => {
+                    let (corner, png) = browser.glimpse(top, excerpt::HEIGHT)?;
+                    place.insert(excerpt::photograph(corner, &png))
+                }
+            });
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use super::Pairing;
-use crate::report::svg::escaped;
+use crate::output::escaped;
 
 const WIDTH: usize = 560;
 const BOX_WIDTH: usize = 200;

@@ -7,7 +7,7 @@ use base64::Engine;
 use boxproof_conformance::xbi::{Difference, Element, Rect};
 
 use super::{Entry, Pairing, graph, summary};
-use crate::report::svg::escaped;
+use crate::output::escaped;
 
 /// The room shown around the marked elements, the least width and the most height shown, in pixels.
 const MARGIN: f64 = 120.0;

@@ -13,6 +13,7 @@ use serde_json::json;
 
 pub use self::html::document;
 use crate::output::{complain, emit, printable};
+use crate::report::count;
 use crate::status::Status;
 
 /// The flags that say how differences are reported.
@@ -121,14 +122,9 @@ fn gaps(pairings: &[Pairing]) -> Vec<String> {
     gaps
 }
 
-/// A number with its noun.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 fn summary(pairings: &[Pairing], entries: &[Entry]) -> String {
     let pairs = pairings.iter().map(|pairing| pairing.compared.state_pairs.len()).sum();
-    format!("{} in {} of states", counted(entries.len(), "difference"), counted(pairs, "pair"))
+    format!("{} in {} of states", count(entries.len(), "difference"), count(pairs, "pair"))
 }
 
 impl Entry<'_> {
@@ -142,9 +138,9 @@ impl Entry<'_> {
             let clicks: Vec<_> = self.clicks.iter().map(|text| format!("{text:?}")).collect();
             place += &format!(", after clicking {}", clicks.join(", "));
         }
-        for (count, noun) in [(elements.len() - 1, "more element"), (also_in.len(), "more state")] {
-            if count > 0 {
-                place += &format!("; {}", counted(count, noun));
+        for (number, noun) in [(elements.len() - 1, "more element"), (also_in.len(), "more state")] {
+            if number > 0 {
+                place += &format!("; {}", count(number, noun));
             }
         }
         place

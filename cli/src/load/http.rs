@@ -37,7 +37,7 @@ fn content(body: Body) -> io::Result<Vec<u8>> {
         .is_some_and(|kind| ["text/html", "text/css"].iter().any(|it| kind.trim().eq_ignore_ascii_case(it)));
     let encoding = body.charset().and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
     // The limit is on the bytes after decompression.
-    let bytes = super::read_all(body.into_reader(), 0)?;
+    let bytes = super::file::read_all(body.into_reader(), 0)?;
     Ok(match encoding.filter(|_| is_text) {
         Some(encoding) => format!("\u{feff}{}", encoding.decode(&bytes).0).into_bytes(),
         None => bytes,

@@ -1,25 +1,26 @@
 //! What the user names in, loaded documents out.
 
+mod chromium;
+mod file;
 #[cfg(feature = "http")]
 mod http;
-
 mod media;
-mod render;
+mod page;
 mod site;
 pub mod watch;
 
-use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::io;
+use std::path::{Component, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
-use boxproof_conformance::browser::{Credentials, Settings};
+use boxproof_conformance::browser::Credentials;
 use boxproof_layout::Document;
 use boxproof_layout::style::{Environment, Loader, Url};
 use boxproof_text::Installed;
 
-/// The size of the largest file that is read.
-const MOST_MEBIBYTES: u64 = 64;
+pub use self::file::{read, read_text};
+pub use self::page::Page;
 
 /// The flags that say how pages are loaded.
 #[derive(Clone, Default, clap::Args)]
@@ -74,15 +75,9 @@ impl Browser {
         })
     }
 
-    /// Starts Chromium with these fonts, this screen and these headers.
-    pub fn launch(&self, settings: Settings) -> anyhow::Result<boxproof_conformance::Browser> {
-        let screen = self.screen.map_or(settings.screen, |(width, height)| (width as u32, height as u32));
-        let mut chromium =
-            boxproof_conformance::Browser::launch(&Settings { fonts: self.fonts.clone(), screen, ..settings })?;
-        if !self.credentials.headers.is_empty() {
-            chromium.add_headers(self.credentials.clone())?;
-        }
-        Ok(chromium)
+    /// Whether the page at `url` may download what it links to.
+    pub fn may_download(&self, url: &Url) -> bool {
+        self.network || url.scheme() != "file"
     }
 
     /// The file at a URL. One outside the root came from a root-relative URL, if the root has it.
@@ -107,145 +102,52 @@ impl Browser {
     /// Loads a page with its style sheets.
     pub fn open(&self, page: &Page) -> anyhow::Result<Document> {
         let environment = self.environment()?;
-        let (url, mut access) = match page {
+        let unreadable = || format!("cannot read {page}");
+        let (url, mut bytes) = match page {
             Page::File(path) => {
-                let absolute = std::path::absolute(path).with_context(|| format!("cannot read {page}"))?;
-                let url = Url::from_file_path(absolute).map_err(|()| anyhow!("cannot read {page}"))?;
+                let absolute = std::path::absolute(path).with_context(unreadable)?;
+                let url = Url::from_file_path(absolute).map_err(|()| anyhow!(unreadable()))?;
                 // Parsing resolves the `..` steps that `absolute` keeps.
-                (
-                    Url::parse(url.as_str())?,
-                    Access { files: true, network: self.network, page: None, browser: self.clone() },
-                )
+                (Url::parse(url.as_str())?, None)
             }
             Page::Remote(url) => {
-                let (url, bytes) = download(url, &self.credentials).with_context(|| format!("cannot read {page}"))?;
-                (url.clone(), Access { files: false, network: true, page: Some((url, bytes)), browser: self.clone() })
+                download(url, &self.credentials).map(|(url, bytes)| (url, Some(bytes))).with_context(unreadable)?
             }
         };
         if self.runs_scripts {
             if let Page::File(path) = page {
-                read(path).with_context(|| format!("cannot read {page}"))?;
-                access.browser.root = self.root.clone().or_else(|| Some(url.to_file_path().ok()?.parent()?.to_owned()));
+                read(path).with_context(unreadable)?;
             }
-            access.page =
-                Some((url.clone(), access.browser.rendered(&url).with_context(|| format!("cannot render {page}"))?));
+            bytes = Some(self.rendered(&url).with_context(|| format!("cannot render {page}"))?);
         }
+        let access = Access { browser: Browser { root: self.root_of(&url), ..self.clone() }, page: url.clone(), bytes };
         Ok(Document::load_with(&url, Arc::new(access), &environment)?)
-    }
-}
-
-/// The `file:` URL whose path is that of `page` from `root`, if the page is in there.
-pub fn address_within(root: &Path, page: &Url) -> Option<Url> {
-    let root = Url::parse(Url::from_directory_path(std::path::absolute(root).ok()?).ok()?.as_str()).ok()?;
-    Url::parse(&format!("file:///{}", page.as_str().strip_prefix(root.as_str())?)).ok()
-}
-
-/// Where a page is.
-pub enum Page {
-    /// On this machine.
-    File(PathBuf),
-    /// On a web server.
-    Remote(Url),
-}
-
-impl Page {
-    /// The page that an argument names.
-    pub fn named(argument: &Path) -> Page {
-        match argument.to_str().and_then(|text| Url::parse(text).ok()) {
-            Some(url) if matches!(url.scheme(), "http" | "https") => Page::Remote(url),
-            Some(url) if url.scheme() == "file" => Page::File(url.to_file_path().unwrap_or_else(|()| argument.into())),
-            _ => Page::File(argument.into()),
-        }
-    }
-
-    /// The page itself or, for a folder, the HTML files at any depth in it, in order of their paths.
-    pub fn expanded(self) -> anyhow::Result<Vec<Page>> {
-        let Page::File(root) = &self else { return Ok(vec![self]) };
-        if !root.is_dir() {
-            return Ok(vec![self]);
-        }
-        let (mut folders, mut files) = (vec![root.clone()], Vec::new());
-        while let Some(folder) = folders.pop() {
-            watch::note(&folder);
-            let entries = std::fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-            for entry in entries.with_context(|| format!("cannot read {}", folder.display()))? {
-                let path = entry.path();
-                // A link to a folder is not followed, since it may lead in a circle.
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.push(path);
-                } else if path
-                    .extension()
-                    .is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"))
-                {
-                    files.push(path);
-                }
-            }
-        }
-        ensure!(!files.is_empty(), "there is no HTML file in {self}");
-        files.sort();
-        Ok(files.into_iter().map(Page::File).collect())
-    }
-}
-
-impl std::fmt::Display for Page {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Page::File(path) => path.display().fmt(f),
-            Page::Remote(url) => url.fmt(f),
-        }
     }
 }
 
 /// What one page may read.
 struct Access {
-    files: bool,
-    network: bool,
     browser: Browser,
+    page: Url,
     /// The page itself, if it was rendered, or downloaded to learn where its redirects end.
-    page: Option<(Url, Vec<u8>)>,
+    bytes: Option<Vec<u8>>,
 }
 
 impl Loader for Access {
     fn load(&self, url: &Url) -> io::Result<Vec<u8>> {
-        match (url.scheme(), &self.page) {
-            (_, Some((page, bytes))) if page == url => Ok(bytes.clone()),
-            ("file", _) if !self.files => Err(io::Error::other("a remote page may not read local files")),
+        match (url.scheme(), &self.bytes) {
+            (_, Some(bytes)) if *url == self.page => Ok(bytes.clone()),
+            ("file", _) if self.page.scheme() != "file" => {
+                Err(io::Error::other("a remote page may not read local files"))
+            }
             ("file", _) => read(&self.browser.file(url).ok_or_else(|| io::Error::other("it is on another machine"))?),
-            ("http" | "https", _) if self.network => Ok(download(url, &self.browser.credentials)?.1),
+            ("http" | "https", _) if self.browser.may_download(&self.page) => {
+                Ok(download(url, &self.browser.credentials)?.1)
+            }
             ("http" | "https", _) => Err(io::Error::other("a local page downloads nothing without --network")),
             (scheme, _) => Err(io::Error::other(format!("`{scheme}:` URLs are not supported"))),
         }
     }
-}
-
-/// The bytes of a regular file. A pipe or a device might never end.
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    watch::note(path);
-    read_unwatched(path)
-}
-
-fn read_unwatched(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = std::fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    read_all(std::fs::File::open(path)?, metadata.len())
-}
-
-/// All that a source has, unless that is too much. `expected` only saves allocations.
-fn read_all(source: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let most = MOST_MEBIBYTES << 20;
-    let mut bytes = Vec::with_capacity(expected.min(most) as usize);
-    match source.take(most + 1).read_to_end(&mut bytes)? as u64 {
-        length if length > most => Err(io::Error::other(format!("it is larger than {MOST_MEBIBYTES} MiB"))),
-        _ => Ok(bytes),
-    }
-}
-
-/// The text of one of the user's files: UTF-8, or what its byte-order mark says.
-pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    let bytes = read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 #[cfg(feature = "http")]

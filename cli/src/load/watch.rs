@@ -32,7 +32,7 @@ fn digest(path: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
     match path.read_dir() {
         Ok(entries) => entries.flatten().map(|entry| entry.file_name()).collect::<BTreeSet<_>>().hash(&mut hasher),
-        Err(_) => super::read_unwatched(path).ok().hash(&mut hasher),
+        Err(_) => super::file::read_unwatched(path).ok().hash(&mut hasher),
     }
     hasher.finish()
 }

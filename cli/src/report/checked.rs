@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use boxproof_layout::style::NodeId;
 use boxproof_logic::{Level, Report, RuleResult, Violation};
 
+use super::excerpt::Strip;
 use crate::confirm::Replay;
 
 /// What came of one page.
@@ -27,8 +28,8 @@ pub struct Checked {
 pub struct Detail {
     /// What it is known by in a baseline, and on other pages.
     pub identity: String,
-    /// The page at the witness, as SVG.
-    pub picture: Option<String>,
+    /// The part of the page around it, at the witness.
+    pub strip: Option<Strip>,
     pub confirmation: Option<Confirmation>,
     /// What a browser has yet to be asked.
     pub replay: Option<Replay>,

@@ -1,17 +1,20 @@
 //! The results of `check` as one HTML file that needs nothing else.
 
+use std::collections::HashMap;
+
 use boxproof_layout::style::Source;
 use boxproof_logic::{Level, Options, Verdict, Violation};
 
+use super::excerpt::{self, Strip};
 use super::shared::{Finding, distinct};
-use super::svg::escaped;
 use super::{Checked, wording};
+use crate::output::escaped;
 
 /// The HTML text.
 pub fn write(checked: &[Checked], options: &Options) -> String {
     let findings = distinct(checked);
-    let pages = checked.iter().zip(&findings).enumerate();
-    let pages: String = pages.map(|(index, (page, own))| section(index, page, own, options)).collect();
+    let (pages, mut strips) = (checked.iter().zip(&findings).enumerate(), Strips::default());
+    let pages: String = pages.map(|(index, (page, own))| section(index, page, own, options, &mut strips)).collect();
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width\">\n\
@@ -21,6 +24,21 @@ pub fn write(checked: &[Checked], options: &Options) -> String {
         escaped(&wording::summary(checked, &findings, options)),
         if checked.len() > 1 { contents(checked, &findings) } else { String::new() },
     )
+}
+
+/// The strips that the report holds so far, with their numbers.
+#[derive(Default)]
+struct Strips(HashMap<Strip, usize>);
+
+impl Strips {
+    /// The strip itself the first time, and after that a reference to it.
+    fn show(&mut self, strip: &Strip) -> String {
+        let next = self.0.len();
+        match *self.0.entry(strip.clone()).or_insert(next) {
+            number if number == next => format!("<g id=\"strip-{number}\">{strip}</g>"),
+            number => format!("<use href=\"#strip-{number}\"/>"),
+        }
+    }
 }
 
 /// A table of the pages, with what each adds to those before it.
@@ -42,7 +60,15 @@ fn list(lines: impl IntoIterator<Item = String>) -> String {
     format!("<ul>{}</ul>\n", lines.into_iter().map(|line| format!("<li>{}</li>", escaped(&line))).collect::<String>())
 }
 
-fn section(index: usize, page: &Checked, own: &[Finding], options: &Options) -> String {
+fn section(index: usize, page: &Checked, own: &[Finding], options: &Options, strips: &mut Strips) -> String {
+    let of_level = |level| own.iter().filter(move |finding| finding.violation.level == level);
+    let ordered = of_level(Level::Failure).chain(of_level(Level::Advice));
+    let articles: String = ordered.map(|finding| article(page, finding, options, strips)).collect();
+    format!("<h2 id=\"page-{index}\">{}</h2>\n{articles}{}", escaped(&page.name()), list(notes(page, own)))
+}
+
+/// All that there is to say of a page beside its own findings.
+fn notes(page: &Checked, own: &[Finding]) -> Vec<String> {
     let mut notes: Vec<_> = page.report.as_ref().err().into_iter().map(|error| format!("Error: {error}")).collect();
     for verdict in [Verdict::Proved, Verdict::Passed, Verdict::Skipped] {
         let names: Vec<_> = page.results().iter().filter(|it| it.verdict == verdict).map(|it| &*it.rule).collect();
@@ -57,16 +83,19 @@ fn section(index: usize, page: &Checked, own: &[Finding], options: &Options) -> 
     notes.extend(
         page.suppressed.iter().map(|(rule, &it)| format!("accepted: {rule}: {}", wording::count(it, "finding"))),
     );
-    let of_level = |level| own.iter().filter(move |finding| finding.violation.level == level);
-    let articles =
-        of_level(Level::Failure).chain(of_level(Level::Advice)).map(|finding| article(page, finding, options));
-    format!("<h2 id=\"page-{index}\">{}</h2>\n{}{}", escaped(&page.name()), articles.collect::<String>(), list(notes))
+    notes
 }
 
-fn article(page: &Checked, Finding { result, violation, elsewhere }: &Finding, options: &Options) -> String {
+fn article(
+    page: &Checked,
+    Finding { result, violation, elsewhere }: &Finding,
+    options: &Options,
+    strips: &mut Strips,
+) -> String {
     let detail = page.detail(result, violation);
     let caption = format!("At {} px wide and font size {}", violation.at.width, violation.at.font_size);
-    let figure = detail.picture.as_ref().map(|svg| format!("<figure>{svg}<figcaption>{caption}</figcaption></figure>"));
+    let picture = detail.strip.as_ref().map(|strip| excerpt::marked(violation, &strips.show(strip)));
+    let figure = picture.map(|svg| format!("<figure>{svg}<figcaption>{caption}</figcaption></figure>"));
     let cause = |it: &Source| {
         format!("<li><code>{}</code> <span>{}:{}</span></li>", escaped(&it.text), escaped(&it.file), it.line)
     };

@@ -2,8 +2,8 @@
 
 use boxproof_logic::{Level, Options, RuleResult, Verdict};
 
-use super::svg::escaped;
 use super::{Checked, wording};
+use crate::output::escaped;
 
 /// The XML text.
 pub fn write(checked: &[Checked], options: &Options) -> String {

@@ -1,6 +1,7 @@
 //! The writers of results: one file for each format.
 
 mod checked;
+pub mod excerpt;
 pub mod geometry;
 pub mod html;
 pub mod json;
@@ -12,7 +13,7 @@ pub mod text;
 mod wording;
 
 pub use self::checked::{Checked, Confirmation, Detail};
-pub use self::wording::decimal;
+pub use self::wording::{count, decimal};
 
 /// A number as JSON, without a fraction if it is whole.
 fn number(value: f64) -> serde_json::Value {

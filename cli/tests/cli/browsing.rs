@@ -7,7 +7,7 @@ fn confirmations(body: &str, sheet: &str, flags: &str) -> Vec<String> {
     let page = format!("<!doctype html><link rel=stylesheet href=/main.css>{body}");
     let site = Sandbox::new(&[("site/deep/a.html", &page), ("site/main.css", sheet)]);
     let json = site.run_with_browser(&format!("check site --font-size 16 --confirm --format json {flags}")).json();
-    let results = json["pages"][0]["results"].as_array().unwrap().iter();
+    let results = json["pages"].as_array().unwrap().iter().flat_map(|page| page["results"].as_array().unwrap());
     let findings = results.flat_map(|result| result["violations"].as_array().unwrap());
     findings.map(|finding| finding["confirmation"].as_str().unwrap().to_owned()).collect()
 }
@@ -47,4 +47,30 @@ fn the_scripts_of_local_files_run_on_request() {
     ]);
     let status = |arguments| site.run_with_browser(&format!("check --rules reflow {arguments}")).status;
     assert_eq!(["dist", "dist --render", "dist/index.html --render"].map(status), [3, 1, 1]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn witnesses_are_replayed_with_the_media_features_that_chromium_can_emulate() {
+    for (query, flags, answer) in [
+        ("(prefers-color-scheme: dark)", "--media prefers-color-scheme=dark", "confirmed"),
+        ("print", "--media type=print", "confirmed"),
+        ("(hover: none) and (pointer: coarse)", "--media hover=none --media pointer=coarse", "confirmed"),
+        ("(prefers-reduced-motion)", "--media prefers-reduced-motion=any", "confirmed"),
+        ("(update: slow)", "--media update=slow", "untried"),
+    ] {
+        let sheet = format!("@media {query} {{ p {{ width: 700px }} }}");
+        assert_eq!(confirmations("<p>Words</p>", &sheet, &format!("--rules reflow {flags}")), [answer], "{flags}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_scripts_of_a_rendered_page_run_again_at_the_witness() {
+    let sheet = "const sheet = new CSSStyleSheet(); sheet.replaceSync('p { width: 700px }');";
+    for (condition, answer) in [("true", "confirmed"), ("innerWidth > 700", "differs")] {
+        let adopt = format!("{sheet} if ({condition}) document.adoptedStyleSheets = [sheet];");
+        let body = format!("<body><script>document.body.innerHTML = '<p>App'; {adopt}</script>");
+        assert_eq!(confirmations(&body, "", "--rules reflow --render"), [answer], "{condition}");
+    }
 }

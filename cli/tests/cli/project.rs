@@ -46,6 +46,29 @@ fn a_mistake_in_the_settings_is_named() {
 }
 
 #[test]
+fn settings_and_assertions_may_have_any_line_ends_but_a_legacy_encoding_is_named() {
+    let settings = "# Réglages\nassert = ['own.vl']\nrules = ['none']\n";
+    let rules = "# Règles\n## Assez haut.\nrule tall:\n  forall b: b in $(.café) => b.height > 99\n";
+    let run = |name: &str, bytes: &[u8]| {
+        let page = "<!doctype html><meta charset=utf-8><p class=café>Thé";
+        let site = Sandbox::new(&[("a.html", page), ("boxproof.toml", settings), ("own.vl", rules)]);
+        std::fs::write(site.0.path().join(name), bytes).unwrap();
+        let run = site.run("check a.html");
+        (run.status, run.output, run.errors)
+    };
+    for (name, text) in [("boxproof.toml", settings), ("own.vl", rules)] {
+        assert_eq!(run(name, text.as_bytes()).0, 1);
+        for text in [text.to_owned(), format!("{text}a mistake\n")] {
+            for end in ["\r", "\r\n"] {
+                assert_eq!(run(name, text.replace('\n', end).as_bytes()), run(name, text.as_bytes()), "{name} {end:?}");
+            }
+        }
+        let message = format!("error: {name}:2:4: this is not valid UTF-8: save the file as UTF-8\n");
+        assert_eq!(run(name, &encoding_rs::WINDOWS_1252.encode(&format!("\r{text}")).0), (2, String::new(), message));
+    }
+}
+
+#[test]
 fn a_baseline_survives_other_edits_and_lets_new_failures_through() {
     let site = Sandbox::new(&[("a.html", WIDE), ("b.html", WIDE)]);
     let edit = |text: String| std::fs::write(site.0.path().join("a.html"), text).unwrap();

@@ -41,6 +41,20 @@ fn html_has_a_map_and_a_picture_and_keeps_text_as_text() {
 }
 
 #[test]
+fn every_finding_has_a_picture_and_neighbours_share_what_is_drawn() {
+    let line = |nth| format!("<div style='height: 20px; color: #cccc{nth:02}'>Faint {nth}.</div>");
+    let page = format!("<!doctype html>{}", (0..60).map(line).collect::<String>());
+    let text = Sandbox::new(&[("a.html", &page)]).run("check a.html --rules contrast --format html").output;
+    assert_eq!(text.matches("<figure>").count(), 60);
+    for (nth, figure) in text.split("<figure>").skip(1).enumerate() {
+        let reference = figure.split_once("<use href=\"#").and_then(|(_, rest)| rest.split_once('"'));
+        let strip = reference.map_or(figure, |(id, _)| text.split_once(&format!("<g id=\"{id}\"")).unwrap().1);
+        let words = format!(">Faint {nth}.</text>");
+        assert!(strip.split_once("</g>").unwrap().0.contains(&words) && text.matches(&words).count() <= 4, "{nth}");
+    }
+}
+
+#[test]
 fn completions_and_the_man_page_know_the_flags() {
     let sandbox = Sandbox::new(&[]);
     assert!(sandbox.run("completions bash").output.contains("--update-baseline"));

@@ -117,6 +117,13 @@ impl Protocol for Bidi {
         self.suggest("browser.setDownloadBehavior", json!({"downloadBehavior": {"type": "denied"}}))
     }
 
+    fn devtools(&mut self, method: &'static str, parameters: Value) -> Result<(), Error> {
+        let session = self.on_tab("goog:cdp.getSession", json!({}))?["session"].take();
+        self.connection
+            .command("goog:cdp.sendCommand", json!({"method": method, "params": parameters, "session": session}))
+            .map(drop)
+    }
+
     fn take_stayed(&mut self) -> bool {
         std::mem::take(&mut self.connection.has_stayed)
     }

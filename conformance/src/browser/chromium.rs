@@ -40,8 +40,6 @@ const FLAGS: &[&str] = &[
     // Advances are fractional only with both of these, and with hinting off in fontconfig.
     "--enable-font-subpixel-positioning",
     "--font-render-hinting=none",
-    // A desktop with a mouse, whatever this machine has.
-    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
 pub(super) fn start(settings: &Settings) -> Result<Session, Error> {
@@ -59,7 +57,32 @@ pub(super) fn start(settings: &Settings) -> Result<Session, Error> {
     })?;
     let wanted = json!({"goog:chromeOptions": options});
     let server = webdriver::Endpoint { address: format!("http://127.0.0.1:{port}"), timeout: settings.timeout };
-    Ok(Session { _process: Some(process), ..server.new_session(wanted)?.connect()? })
+    let mut session = Session { _process: Some(process), ..server.new_session(wanted)?.connect()? };
+    if !settings.media.is_empty() {
+        let features = settings.media.iter().map(|(name, _)| json!({"name": name, "value": settings.feature(name)}));
+        let media =
+            json!({"media": settings.feature("type").unwrap_or_default(), "features": Value::from_iter(features)});
+        session.tab.devtools("Emulation.setEmulatedMedia", media)?;
+    }
+    Ok(session)
+}
+
+/// A desktop with a mouse unless the settings say otherwise, whatever this machine has. The numbers are those of
+/// Blink's `HoverType` and `PointerType`.
+fn input_devices(settings: &Settings) -> String {
+    let hover = |name| if settings.feature(name) == Some("none") { 1 } else { 2 };
+    let pointer = |name| match settings.feature(name) {
+        Some("none") => 1,
+        Some("coarse") => 2,
+        _ => 4,
+    };
+    format!(
+        "--blink-settings=primaryHoverType={},availableHoverTypes={},primaryPointerType={},availablePointerTypes={}",
+        hover("hover"),
+        hover("any-hover"),
+        pointer("pointer"),
+        pointer("any-pointer"),
+    )
 }
 
 fn flags(settings: &Settings, profile: &Path) -> Vec<String> {
@@ -72,7 +95,7 @@ fn flags(settings: &Settings, profile: &Path) -> Vec<String> {
     ];
     let chosen = optional.into_iter().filter_map(|(wanted, flag)| wanted.then_some(flag));
     let valued = [format!("--user-data-dir={}", profile.display()), format!("--screen-info={{{width}x{height}}}")];
-    FLAGS.iter().copied().chain(chosen).map(str::to_owned).chain(valued).collect()
+    FLAGS.iter().copied().chain(chosen).map(str::to_owned).chain(valued).chain([input_devices(settings)]).collect()
 }
 
 fn preferences(settings: &Settings) -> Value {

@@ -147,6 +147,10 @@ impl Protocol for Classic {
         Ok(())
     }
 
+    fn devtools(&mut self, method: &'static str, _: Value) -> Result<(), Error> {
+        Err(Error::Refused { method, message: "the browser has no WebDriver BiDi".to_owned() })
+    }
+
     fn take_stayed(&mut self) -> bool {
         false
     }

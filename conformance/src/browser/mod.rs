@@ -82,6 +82,16 @@ impl Browser {
         &self.settings
     }
 
+    /// Whether pages see each of the media features of its settings.
+    pub fn has_media(&mut self) -> Result<bool, Error> {
+        let query = |(name, _): &(String, String)| {
+            let value = self.settings.feature(name).unwrap_or_default();
+            if name == "type" { value.to_owned() } else { format!("({name}: {value})") }
+        };
+        let queries = self.settings.media.iter().map(query).collect();
+        self.call("queries => queries.every(query => matchMedia(query).matches)", &queries)
+    }
+
     /// Changes how long each command may take.
     pub fn set_timeout(&mut self, timeout: Duration) -> Result<(), Error> {
         self.settings.timeout = timeout;

@@ -48,6 +48,8 @@ pub(super) trait Protocol: Send {
     fn preload(&mut self, script: Option<String>) -> Result<(), Error>;
     fn limit_writes(&mut self, writes: Writes) -> Result<(), Error>;
     fn refuse_downloads(&mut self) -> Result<(), Error>;
+    /// Sends a command of Chromium's own protocol to the tab.
+    fn devtools(&mut self, method: &'static str, parameters: Value) -> Result<(), Error>;
     fn take_stayed(&mut self) -> bool;
     fn is_bidi(&self) -> bool;
 }

@@ -62,6 +62,9 @@ pub struct Settings {
     pub scrollbars: Scrollbars,
     /// The width and height of the screen.
     pub screen: (u32, u32),
+    /// Names and values of discrete media features, or of `type`. Only Chromium emulates any, and
+    /// [not all](super::Browser::has_media).
+    pub media: Vec<(String, String)>,
     /// Whether pages may reach other hosts than this one.
     pub network: bool,
     /// How long starting may take, and each command.
@@ -76,6 +79,7 @@ impl Default for Settings {
             fonts: None,
             scrollbars: Scrollbars::Hidden,
             screen: (800, 600),
+            media: Vec::new(),
             network: false,
             timeout: Duration::from_secs(60),
         }
@@ -87,6 +91,11 @@ impl Settings {
     pub fn view(&self, width: u32, height: u32) -> View {
         let scrollbar = if self.scrollbars == Scrollbars::Classic { CLASSIC_SCROLLBAR } else { 0 };
         View { width: width.into(), height: height.into(), font_size: self.font_size, scrollbar }
+    }
+
+    /// The value of a media feature, if it is given one. The last counts.
+    pub(super) fn feature(&self, name: &str) -> Option<&str> {
+        self.media.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
     pub(super) fn monospace_size(&self) -> u32 {

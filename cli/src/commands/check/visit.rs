@@ -1,23 +1,22 @@
 //! One page of `check`: loads it, proves the rules, takes out what is accepted, and adds what the report shows.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use anyhow::Context;
 use boxproof_layout::Document;
 use boxproof_layout::style::Selector;
-use boxproof_logic::{Level, Report, Rule};
+use boxproof_logic::{Level, Report, Rule, Violation};
+use boxproof_solver::{Limits, certify};
 
-use super::{Arguments, Format, certified};
+use super::arguments::{Arguments, DEFAULT_TIMEOUT, Format};
 use crate::baseline::{Baseline, identity};
 use crate::config::Config;
-use crate::confirm::Witnesses;
+use crate::confirm::{Opening, Replay};
 use crate::load::{Browser, Page};
-use crate::report::{Checked, Confirmation, Detail, svg};
-
-/// How many of a page's failures, and how many of its pieces of advice, get a picture.
-const MOST_PICTURES: usize = 20;
+use crate::report::{Checked, Confirmation, Detail, excerpt};
 
 /// What is the same for every page.
 pub struct Visitor<'a> {
@@ -92,16 +91,27 @@ impl<'a> Visitor<'a> {
         baseline.apply(checked);
     }
 
+    /// Adds pictures and replays. Each witness is laid out once, and only one is held at a time.
     fn illustrate(&self, browser: &Browser, document: &Document, checked: &mut Checked) {
-        let (mut drawn, mut witnesses) = (HashMap::new(), Witnesses::new(browser, document));
-        for (violation, detail) in checked.findings_mut() {
-            let is_failure = violation.level == Level::Failure;
-            if self.arguments.confirm && is_failure {
-                (detail.confirmation, detail.replay) = (Some(Confirmation::Untried), witnesses.replay(violation));
-            }
-            if self.arguments.format == Format::Html && !detail.is_merged {
-                let nth: usize = *drawn.entry(is_failure).and_modify(|count| *count += 1).or_default();
-                detail.picture = (nth < MOST_PICTURES).then(|| svg::sketch(document, violation));
+        let is_drawn = |detail: &Detail| self.arguments.format == Format::Html && !detail.is_merged;
+        let is_replayed = |violation: &Violation| self.arguments.confirm && violation.level == Level::Failure;
+        let mut left: Vec<_> =
+            checked.findings_mut().filter(|(it, detail)| is_drawn(detail) || is_replayed(it)).collect();
+        while let Some(&(first, _)) = left.first() {
+            let (snapshot, opening) = (first.snapshot(document), Opening::of(first, document, browser));
+            let mut strips = HashMap::new();
+            for (violation, detail) in
+                left.extract_if(.., |(it, _)| it.at == first.at && it.variations == first.variations)
+            {
+                if is_replayed(violation) {
+                    detail.confirmation = Some(Confirmation::Untried);
+                    detail.replay = opening.clone().map(|opening| Replay::new(opening, document, &snapshot, violation));
+                }
+                if is_drawn(detail) {
+                    let top = excerpt::top(violation);
+                    detail.strip =
+                        Some(strips.entry(top as i64).or_insert_with(|| excerpt::sketch(&snapshot, top)).clone());
+                }
             }
         }
     }
@@ -111,4 +121,15 @@ impl<'a> Visitor<'a> {
 fn whole(rule: &Rule) -> Option<&str> {
     let mut lines = rule.file_text().lines();
     lines.find_map(|line| line.strip_prefix("## Shown with: `")?.strip_suffix("`.")).filter(|_| rule.is_default())
+}
+
+/// The report, if every answer of the solver behind it is confirmed. That gets as much time again as the page had.
+fn certified(report: Report, arguments: &Arguments) -> Result<Report, String> {
+    if arguments.certify {
+        let deadline = Instant::now().checked_add(arguments.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        let limits = Limits { deadline, ..Limits::default() };
+        let distinct = BTreeSet::from_iter(&report.queries);
+        distinct.into_iter().try_for_each(|script| certify(script, &limits)).map_err(|error| error.to_string())?;
+    }
+    Ok(report)
 }

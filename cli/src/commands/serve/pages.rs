@@ -2,7 +2,7 @@
 
 use super::runs::{Run, Runs, Stage};
 use crate::differences::document;
-use crate::report::svg::escaped;
+use crate::output::escaped;
 
 const BACK: &str = "<p><a href='/'>All runs</a></p>";
 

@@ -6,8 +6,8 @@ use anyhow::ensure;
 use boxproof_conformance::xbi::Model;
 
 use super::site::{Crawling, SIDES};
-use crate::differences::counted;
 use crate::output::{complain, emit};
+use crate::report::count;
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub fn run(Arguments { browser, output, width, crawling }: &Arguments) -> anyhow
     ensure!(is_empty || Model::load(output).is_ok(), "{} holds something other than a model", output.display());
     let site = crawling.open()?;
     let model = site.crawl(&mut site.browser(browser)?, browser, *width, output)?;
-    let (states, transitions) = (counted(model.states.len(), "state"), counted(model.transitions.len(), "transition"));
+    let (states, transitions) = (count(model.states.len(), "state"), count(model.transitions.len(), "transition"));
     emit(None, &format!("{states} and {transitions} in {}\n", output.display()))?;
     Ok(model.partial.map_or(Status::Success, |cause| {
         complain("warning", &format!("the model is partial: {cause}"));
