@@ -92,7 +92,8 @@ impl<'t> Context<'t> {
             let used = slices.iter().map(|slice| slice.bottom - slice.top).fold(Real::ZERO, Real::max);
             (self.slice(&children), if balanced.is_some() { height } else { used })
         });
-        let reason = "columns that cut a float, a table, a flex or grid container, or that hold a positioned or spanning box, are not modelled";
+        let reason = "columns that cut a float, a table, a flex or grid container or a box with a height or \
+                      padding, or that hold a positioned or spanning box, are not modelled";
         Content {
             height: outcomes.merge(|&(_, height)| height),
             alternatives: outcomes
@@ -128,21 +129,22 @@ fn fill<'t>(path: &mut Path<'t>, gaps: &[Gap<'t>], (top, end): (Real<'t>, Real<'
     loop {
         let limit = top + height + TOLERANCE;
         let fitting = gaps[next..].iter().take_while(|gap| path.le(gap.before, limit)).count();
-        let forced = gaps[next..next + fitting].iter().position(|gap| gap.is_forced);
+        let forced = gaps[next..next + fitting].iter().position(|gap| gap.forced.is_some());
         if forced.is_none() && (next == gaps.len() || (next + fitting == gaps.len() && path.le(end, limit))) {
             let lack = Some(end - top - height).filter(|_| path.lt(limit, end));
             slices.push(Slice { top, bottom: end, next: None });
             return Filling { slices, shortage: least(path, shortage, lack), is_awkward };
         }
         // In the paragraph that overflows, Chromium gives up lines to widows only as far as the orphans allow.
-        let within = gaps[next..next + fitting].iter().rev().take_while(|gap| gap.has_orphans).count();
-        let welcome = gaps[next..next + fitting]
-            .iter()
-            .rposition(|gap| !gap.is_avoided)
-            .max((within > 0).then(|| fitting - within));
+        let filled =
+            || gaps[next..next + fitting].iter().enumerate().rev().filter(|(index, gap)| index + 1 >= gap.orphans);
+        let within =
+            filled().take_while(|(_, gap)| gap.has_orphans).last().filter(|_| gaps[next + fitting - 1].has_orphans);
+        let welcome =
+            filled().find(|(_, gap)| !gap.is_avoided).map(|(index, _)| index).max(within.map(|(index, _)| index));
         let chosen = next + forced.or(welcome).unwrap_or(fitting.saturating_sub(1));
         if forced.is_none() {
-            is_awkward |= welcome.is_none() && gaps[chosen].is_avoided;
+            is_awkward |= welcome.is_none() && (gaps[chosen].is_avoided || chosen - next + 1 < gaps[chosen].orphans);
             shortage =
                 least(path, shortage, Some(gaps.get(next + fitting).map_or(end, |gap| gap.before) - top - height));
         }
@@ -164,7 +166,21 @@ fn balance<'t>(
     total: Real<'t>,
     count: usize,
 ) -> Real<'t> {
-    let mut height = total * Rational::new(1, count as i64);
+    // Forced breaks part the content into runs, and each further column goes to the run whose columns are highest.
+    let (mut runs, mut start) = (Vec::new(), top);
+    for gap in gaps {
+        runs.extend(gap.forced.map(|end| (end - std::mem::replace(&mut start, gap.after), 1)));
+    }
+    runs.push((top + total - start, if runs.is_empty() { count } else { 1 }));
+    let share = |&(length, columns): &(Real<'t>, usize)| length * Rational::new(1, columns as i64);
+    let mut height = loop {
+        let highest = (1..runs.len())
+            .fold(0, |best, run| if path.lt(share(&runs[best]), share(&runs[run])) { run } else { best });
+        if runs.iter().map(|(_, columns)| columns).sum::<usize>() >= count {
+            break share(&runs[highest]);
+        }
+        runs[highest].1 += 1;
+    };
     for _ in 0..=gaps.len() * count {
         let Filling { slices, shortage, is_awkward } = fill(path, gaps, (top, end), height);
         let overflows = slices.iter().any(|slice| path.lt(height + TOLERANCE, slice.bottom - slice.top));

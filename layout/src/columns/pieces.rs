@@ -15,11 +15,14 @@ pub(super) struct Gap<'t> {
     /// The bottom of the one before, and the top of the one after.
     pub before: Real<'t>,
     pub after: Real<'t>,
-    pub is_forced: bool,
+    /// If a break is forced here: the end of the margin before it.
+    pub forced: Option<Real<'t>>,
     /// Whether a break here would leave a widow or an orphan, or go against `break-before` or `break-after`.
     pub is_avoided: bool,
     /// If it is between lines: whether enough of them come before it.
     pub has_orphans: bool,
+    /// If it is between lines: how many of them must come before it in its column.
+    pub orphans: usize,
 }
 
 pub(super) struct Cutter<'a, 't> {
@@ -97,11 +100,14 @@ impl<'a, 't> Cutter<'a, 't> {
                 let is_lonely =
                     is_line(child) && (index < own.orphans as usize || children.len() - index < own.widows as usize);
                 let before = top + previous.offset.y + previous.fragment.height;
+                let forced = wishes.contains(&Break::Column).then(|| before + previous.margin.bottom);
                 gaps.push(Gap {
                     before,
-                    after: y,
-                    is_forced: wishes.contains(&Break::Column),
+                    // The margin after a forced break is kept.
+                    after: if forced.is_some() { y - child.margin.top } else { y },
+                    forced,
                     has_orphans: is_line(child) && index >= own.orphans as usize,
+                    orphans: if is_line(child) { own.orphans as usize } else { 0 },
                     is_avoided: is_lonely || wishes.contains(&Break::Avoid),
                 });
             }
@@ -114,6 +120,22 @@ impl<'a, 't> Cutter<'a, 't> {
                 self.is_rough |= is_container && node.style.break_inside != Break::Avoid && !node.is_scroll_container();
             }
             self.is_rough |= !is_line(child) && node.style.column_span == ColumnSpan::All;
+        }
+        let below = fragment.frame.total().bottom;
+        if let Some(last) = children.last().filter(|_| !below.is_zero()) {
+            // If only the padding and border at the bottom do not fit, they take the block's own last lines along.
+            let count = children.len();
+            let kept = count.saturating_sub(own.widows as usize).max((own.orphans as usize).min(count - 1));
+            let taken = children.get(kept).filter(|line| kept > 0 && is_line(line));
+            let after = top + taken.map_or(fragment.height - below, |line| line.offset.y);
+            gaps.push(Gap {
+                before: top + last.rect().bottom,
+                after,
+                forced: None,
+                is_avoided: taken.is_none(),
+                has_orphans: false,
+                orphans: 0,
+            });
         }
     }
 
@@ -174,6 +196,8 @@ impl<'a, 't> Cutter<'a, 't> {
             self.within(child.fragment, start.map(|_| skipped), end.map(|end| end - top), floor - top);
         children.iter_mut().chain(&mut hoisted).for_each(|inner| inner.offset.y -= skipped);
         let mut frame = *child.fragment.frame;
+        // Where Chromium cuts such a box, it weighs breaks in ways that are only approximated here.
+        self.is_rough |= !frame.total().bottom.is_zero();
         if start.is_some() {
             (frame.border.top, frame.padding.top) = (Real::ZERO, Real::ZERO);
         }
