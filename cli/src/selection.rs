@@ -1,5 +1,6 @@
 //! Which rules to run: the built-in ones and the user's own, chosen and configured by flags and `boxproof.toml`.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, bail, ensure};
@@ -27,70 +28,87 @@ pub fn position(rules: &[Rule], name: &str) -> anyhow::Result<usize> {
     found.ok_or_else(|| anyhow!("there is no rule named `{name}`{}", nearest(name, rules.iter().map(Rule::name))))
 }
 
-impl Selection {
-    /// The chosen rules, with their parameters set.
-    pub fn rules(&self, config: &Config) -> anyhow::Result<Vec<Rule>> {
-        let own = self.own_rules(config)?;
+/// Every rule that may be chosen, the built-in ones first.
+struct Catalogue {
+    all: Vec<Rule>,
+    /// The places of the user's own.
+    own: Range<usize>,
+    /// Those that run by default, whatever is set.
+    defaults: Vec<usize>,
+    /// Those that were given a parameter or a level.
+    configured: Vec<usize>,
+    off: Vec<usize>,
+}
+
+impl Catalogue {
+    /// A rule of the user's replaces the built-in one of its name.
+    fn new(own: Vec<Rule>) -> Catalogue {
         let mut all = Rule::built_in();
         all.retain(|rule| own.iter().all(|other| other.name() != rule.name()));
         let built_in = all.len();
+        let defaults = (0..built_in).filter(|&index| all[index].is_default()).collect();
         all.extend(own);
-        // Whether a rule runs by default does not depend on what is set.
-        let is_complete = |rule: &Rule| rule.missing_parameters().next().is_none();
-        let defaults: Vec<_> = (0..built_in).filter(|&index| all[index].is_default()).collect();
-        let mut configured = Vec::new();
-        let known = |all: &[Rule], name: &str| position(all, name).with_context(|| config.name.clone());
+        Catalogue { own: built_in..all.len(), all, defaults, configured: Vec::new(), off: Vec::new() }
+    }
+
+    /// Takes in the parameters and the levels of `boxproof.toml`, and checks the names in its ignores.
+    fn configure(&mut self, config: &Config) -> anyhow::Result<()> {
         for name in config.ignore.iter().filter_map(|ignore| ignore.rule.as_ref()) {
-            known(&all, name)?;
+            position(&self.all, name)?;
         }
         for (name, parameters) in &config.set {
-            let index = known(&all, name)?;
+            let index = position(&self.all, name)?;
             for (parameter, value) in parameters {
-                all[index].set(parameter, &value.to_string()).with_context(|| config.name.clone())?;
+                self.all[index].set(parameter, &value.to_string())?;
             }
-            configured.push(index);
+            self.configured.push(index);
         }
-        let mut off = Vec::new();
         for (name, severity) in &config.levels {
-            let index = known(&all, name)?;
+            let index = position(&self.all, name)?;
             match severity {
-                Severity::Failure => all[index].promote(),
-                Severity::Advice => all[index].demote(),
-                Severity::Off => off.push(index),
+                Severity::Failure => self.all[index].promote(),
+                Severity::Advice => self.all[index].demote(),
+                Severity::Off => self.off.push(index),
             }
-            configured.push(index);
+            self.configured.push(index);
         }
-        for setting in &self.settings {
-            let parts = setting.split_once('=').and_then(|(key, value)| Some((key.trim().rsplit_once('.')?, value)));
-            let Some(((rule, parameter), value)) = parts else { bail!("--set {setting}: expected RULE.NAME=VALUE") };
-            let index = position(&all, rule)?;
-            all[index].set(parameter, value)?;
-            configured.push(index);
-        }
+        Ok(())
+    }
 
-        let (mut chosen, is_flagged) = (Vec::new(), !self.rules.is_empty());
-        let usual = [if self.assertions.is_empty() { "default" } else { "none" }.to_owned()];
-        let names = [&self.rules[..], &config.rules].into_iter().find(|names| !names.is_empty()).unwrap_or(&usual);
-        for name in names.iter().map(|name| name.trim()) {
-            match name {
-                "none" => chosen.extend(built_in..all.len()),
-                "default" => chosen.extend(defaults.iter().copied().chain(built_in..all.len())),
-                "all" => chosen.extend((0..all.len()).filter(|&index| index >= built_in || is_complete(&all[index]))),
-                _ if is_flagged => {
-                    let index = position(&all, name)?;
-                    all[index].promote();
-                    off.retain(|&other| other != index);
-                    chosen.push(index);
-                }
-                _ => chosen.push(known(&all, name)?),
-            }
-        }
-        if !is_flagged {
-            chosen.extend(configured.into_iter().chain(built_in..all.len()));
-        }
-        chosen.retain(|index| !off.contains(index));
+    /// Takes in one `--set`.
+    fn set(&mut self, setting: &str) -> anyhow::Result<()> {
+        let parts = setting.split_once('=').and_then(|(key, value)| Some((key.trim().rsplit_once('.')?, value)));
+        let Some(((rule, parameter), value)) = parts else { bail!("--set {setting}: expected RULE.NAME=VALUE") };
+        let index = position(&self.all, rule)?;
+        self.all[index].set(parameter, value)?;
+        self.configured.push(index);
+        Ok(())
+    }
+
+    /// The rules that `default`, `all` or `none` stands for. The user's own are in each.
+    fn group(&self, name: &str) -> Option<Vec<usize>> {
+        let is_complete = |index: &usize| self.all[*index].missing_parameters().next().is_none();
+        let built_in = match name {
+            "none" => Vec::new(),
+            "default" => self.defaults.clone(),
+            "all" => (0..self.own.start).filter(is_complete).collect(),
+            _ => return None,
+        };
+        Some(built_in.into_iter().chain(self.own.clone()).collect())
+    }
+
+    /// Makes a rule count whatever its level, and returns its place.
+    fn insist_on(&mut self, name: &str) -> anyhow::Result<usize> {
+        let index = position(&self.all, name)?;
+        self.all[index].promote();
+        self.off.retain(|&other| other != index);
+        Ok(index)
+    }
+
+    /// Each of the chosen rules once, but for those that are off.
+    fn pick(&self, chosen: &[usize]) -> anyhow::Result<Vec<Rule>> {
         let mut rules: Vec<Rule> = Vec::new();
-        for rule in chosen.into_iter().map(|index| &all[index]) {
+        for rule in chosen.iter().filter(|index| !self.off.contains(index)).map(|&index| &self.all[index]) {
             if let Some(parameter) = rule.missing_parameters().next() {
                 bail!("`{0}` needs a selector: add --set '{0}.{parameter}=SELECTOR'", rule.name());
             }
@@ -99,6 +117,30 @@ impl Selection {
             }
         }
         Ok(rules)
+    }
+}
+
+impl Selection {
+    /// The chosen rules, with their parameters set.
+    pub fn rules(&self, config: &Config) -> anyhow::Result<Vec<Rule>> {
+        let mut catalogue = Catalogue::new(self.own_rules(config)?);
+        catalogue.configure(config).with_context(|| config.name.clone())?;
+        self.settings.iter().try_for_each(|setting| catalogue.set(setting))?;
+
+        let (mut chosen, is_flagged) = (Vec::new(), !self.rules.is_empty());
+        let usual = [if self.assertions.is_empty() { "default" } else { "none" }.to_owned()];
+        let names = [&self.rules[..], &config.rules].into_iter().find(|names| !names.is_empty()).unwrap_or(&usual);
+        for name in names.iter().map(|name| name.trim()) {
+            match catalogue.group(name) {
+                Some(group) => chosen.extend(group),
+                None if is_flagged => chosen.push(catalogue.insist_on(name)?),
+                None => chosen.push(position(&catalogue.all, name).with_context(|| config.name.clone())?),
+            }
+        }
+        if !is_flagged {
+            chosen.extend(catalogue.configured.iter().copied().chain(catalogue.own.clone()));
+        }
+        catalogue.pick(&chosen)
     }
 
     fn own_rules(&self, config: &Config) -> anyhow::Result<Vec<Rule>> {

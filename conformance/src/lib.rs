@@ -19,4 +19,4 @@ pub mod xbi;
 pub use browser::Browser;
 pub use comparison::{Comparison, Pair, TOLERANCE};
 pub use geometry::{Geometry, Measured};
-pub use server::{Scripts, Server};
+pub use server::{Scripts, Server, is_local};

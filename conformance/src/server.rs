@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tiny_http::{Header, Request, Response, ResponseBox};
-use url::Url;
+use url::{Host, Url};
 
 /// A web server on a free port of 127.0.0.1. It stops when it is dropped.
 pub struct Server {
@@ -83,6 +83,16 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.http.unblock();
+    }
+}
+
+/// Whether an address is on this machine.
+pub fn is_local(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
     }
 }
 

@@ -44,34 +44,43 @@ pub(super) fn report(pairings: &[Pairing], entries: &[Entry], gaps: &[String]) -
     for (kind, all) in kinds() {
         writeln!(body, "<h2 id={kind}>{kind}</h2>")?;
         for entry in all {
-            let Difference { elements, message, .. } = entry.difference;
-            let [selector, message, place] = [&elements[0].selector, message, &entry.place()].map(|it| escaped(it));
-            write!(
-                body,
-                "<article><h3><code>{selector}</code></h3><p>{message}<br><small>{place}</small></p><div class=sides>"
-            )?;
-            for side in 0..2 {
-                let picture = picture(&pairings[entry.pairing], entry, side, &mut images)?;
-                write!(body, "<figure><figcaption>{}</figcaption>{picture}</figure>", escaped(entry.browsers[side]))?;
-            }
-            body += "</div></article>\n";
+            body += &article(&pairings[entry.pairing], entry, &mut images)?;
         }
     }
     body += "<h2 id=states>states</h2><p>Yellow states have differences. What is dashed has no counterpart.</p>\n";
-    for pairing in pairings {
-        body += "<div class=sides>";
-        for (side, model) in pairing.models.iter().enumerate() {
-            let (name, width, graph) = (escaped(&model.browser), model.viewport.width, graph::draw(pairing, side));
-            write!(body, "<figure><figcaption>{name} at {width} px</figcaption>{graph}</figure>")?;
-        }
-        body += "</div>\n";
-    }
+    body.extend(pairings.iter().map(graphs));
     body += "<svg class=store aria-hidden=true><defs>";
     for (id, png) in images {
         let data = base64::engine::general_purpose::STANDARD.encode(png);
         writeln!(body, "<image id='{id}' href='data:image/png;base64,{data}'/>")?;
     }
     Ok(document("Cross-browser differences", &(body + "</defs></svg>")))
+}
+
+/// One difference, with both sides.
+fn article(pairing: &Pairing, entry: &Entry, images: &mut BTreeMap<String, Vec<u8>>) -> anyhow::Result<String> {
+    let Difference { elements, message, .. } = entry.difference;
+    let [selector, message, place] = [&elements[0].selector, message, &entry.place()].map(|it| escaped(it));
+    let mut html =
+        format!("<article><h3><code>{selector}</code></h3><p>{message}<br><small>{place}</small></p><div class=sides>");
+    for side in 0..2 {
+        let picture = picture(pairing, entry, side, images)?;
+        write!(html, "<figure><figcaption>{}</figcaption>{picture}</figure>", escaped(entry.browsers[side]))?;
+    }
+    Ok(html + "</div></article>\n")
+}
+
+/// The state graphs of both sides.
+fn graphs(pairing: &Pairing) -> String {
+    let [first, second] = [0, 1].map(|side| {
+        let (model, graph) = (pairing.models[side], graph::draw(pairing, side));
+        format!(
+            "<figure><figcaption>{} at {} px</figcaption>{graph}</figure>",
+            escaped(&model.browser),
+            model.viewport.width
+        )
+    });
+    format!("<div class=sides>{first}{second}</div>\n")
 }
 
 /// The part of one side's screenshot that shows a difference. The screenshot joins `images`.

@@ -104,12 +104,7 @@ pub fn write(checked: &[Checked]) -> String {
 fn page(checked: &Checked) -> Page<'_> {
     Page {
         page: checked.name(),
-        results: checked
-            .report
-            .iter()
-            .flat_map(|report| &report.results)
-            .map(|result| outcome(checked, result))
-            .collect(),
+        results: checked.results().iter().map(|result| outcome(checked, result)).collect(),
         error: checked.report.as_ref().err(),
         warnings: &checked.warnings,
         solver: checked.report.iter().flat_map(|report| report.stats.counters()).collect(),

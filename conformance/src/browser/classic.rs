@@ -31,18 +31,7 @@ const MEASURE: &str = "const {scrollWidth, scrollHeight, clientWidth, clientHeig
         document.scrollingElement ?? document.documentElement;
     return [[scrollWidth, scrollHeight], [clientWidth, clientHeight], innerWidth];";
 
-/// Scrolls, and returns where to. What would follow the window is pictured only at the top, to which it comes back.
-const SCROLL: &str = "const [left, top] = arguments;
-    for (const [element, style] of window.boxproofPinned ?? []) element.style.cssText = style;
-    window.boxproofPinned = [];
-    for (const element of left || top ? document.querySelectorAll('*') : []) {
-        const cure = {fixed: 'opacity: 0', sticky: 'position: static'}[getComputedStyle(element).position];
-        if (!cure) continue;
-        boxproofPinned.push([element, element.style.cssText]);
-        element.style.cssText += `; ${cure} !important; transition: none !important`;
-    }
-    window.scrollTo({left, top, behavior: 'instant'});
-    return [scrollX, scrollY].map(place => Math.max(0, Math.round(place)));";
+const SCROLL: &str = concat!("return (", include_str!("scroll_to_tile.js"), ")(...arguments);");
 
 pub(super) struct Classic {
     session: Endpoint,

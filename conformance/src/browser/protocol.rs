@@ -7,7 +7,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::{Credentials, Error};
-use crate::xbi::is_local;
+use crate::is_local;
 
 /// Where requests other than GET and HEAD may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

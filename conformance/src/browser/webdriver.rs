@@ -105,7 +105,7 @@ pub(super) fn borrow(server: &Url, name: &str, timeout: Duration) -> Result<Sess
 
 fn capabilities(server: &Url, name: &str) -> Value {
     let mut arguments = vec!["--headless", "--hide-scrollbars"];
-    arguments.extend((crate::xbi::is_local(server) && super::process::is_root()).then_some("--no-sandbox"));
+    arguments.extend((crate::is_local(server) && super::process::is_root()).then_some("--no-sandbox"));
     let chromium = json!({"args": arguments});
     let firefox = json!({"args": ["-headless"], "prefs": {"ui.useOverlayScrollbars": 1}});
     match &*name.to_ascii_lowercase() {

@@ -8,7 +8,7 @@ mod difference;
 mod model;
 
 pub use compare::{Compared, compare};
-pub use crawl::{Plan, Scope, crawl, is_local};
+pub use crawl::{Plan, Scope, crawl};
 pub use difference::{Detector, Difference, Element};
 pub use model::{Aspect, Model, Node, Rect, State, Transition, Viewport};
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 
 pub(super) const FORMAT: u32 = 1;
-pub(super) const FILE: &str = "model.json";
+const FILE: &str = "model.json";
 
 /// The states that a crawl reached, and the clicks between them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use boxproof_conformance::browser::{Settings, Writes};
-use boxproof_conformance::xbi::{self, Model, Plan, Scope, Viewport, is_local};
-use boxproof_conformance::{Browser, Server};
+use boxproof_conformance::xbi::{self, Model, Plan, Scope, Viewport};
+use boxproof_conformance::{Browser, Scripts, Server, is_local};
 use boxproof_layout::Document;
 use clap::value_parser;
 use url::Url;
@@ -107,11 +107,8 @@ impl Crawling {
         let file =
             Url::from_file_path(path.canonicalize().with_context(unreadable)?).map_err(|()| anyhow!(unreadable()))?;
         let root = file.join(".")?;
-        let server = Server::for_site(
-            &root.to_file_path().map_err(|()| anyhow!(unreadable()))?,
-            boxproof_conformance::Scripts::Run,
-        )
-        .with_context(unreadable)?;
+        let server = Server::for_site(&root.to_file_path().map_err(|()| anyhow!(unreadable()))?, Scripts::Run)
+            .with_context(unreadable)?;
         let url = Url::parse(&format!("http://127.0.0.1:{}/{}", server.port(), &file.path()[root.path().len()..]))?;
         Ok(Site { crawling: self, url, served: Some((server, root)) })
     }

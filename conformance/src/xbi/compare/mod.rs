@@ -15,6 +15,7 @@ mod visual;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use self::behaviour::Mismatch;
 use self::matching::Matching;
 use super::{Detector, Difference, Element, Error, Model};
 use crate::image::Image;
@@ -46,20 +47,9 @@ pub fn compare(models: [&Model; 2]) -> Result<Compared, Error> {
     let walk = behaviour::walk(models);
     let (mut differences, mut known) = (Vec::<Difference>::new(), HashMap::new());
     for (&states, mismatches) in walk.state_pairs.iter().zip(&walk.mismatches) {
-        let pair = [0, 1].map(|side| &models[side].states[states[side]]);
-        if pair.iter().any(|state| state.nodes.is_empty()) {
-            continue;
-        }
-        let matching = Matching::new(pair.map(|state| &state.nodes[..]));
-        let mut findings = structure::findings(&matching, browsers);
-        findings.extend(behaviour::findings(mismatches, &matching, &findings, browsers));
-        findings.extend(text::findings(&matching, browsers));
-        if pair.iter().all(|state| state.screenshot.is_some()) {
-            let images = [image(models[0], states[0])?, image(models[1], states[1])?];
-            findings.extend(visual::findings(&matching, &images, &findings, browsers));
-        }
-        for Finding { kind, elements, message, symptom } in findings {
-            let (url, state) = (pair[0].url.clone(), pair[0].id.clone());
+        let shown = &models[0].states[states[0]];
+        for Finding { kind, elements, message, symptom } in detect(models, states, mismatches, browsers)? {
+            let (url, state) = (shown.url.clone(), shown.id.clone());
             let cause = format!("{} {} {symptom}", kind.name(), elements[0].selector);
             match known.entry(cause.clone()) {
                 Entry::Occupied(index) => {
@@ -80,6 +70,28 @@ pub fn compare(models: [&Model; 2]) -> Result<Compared, Error> {
     }
     differences.sort_by_key(|difference| difference.kind);
     Ok(Compared { differences, state_pairs: walk.state_pairs, unmatched_transitions: walk.unmatched })
+}
+
+/// What differs in one pair of states.
+fn detect(
+    models: [&Model; 2],
+    states: [usize; 2],
+    mismatches: &[Mismatch],
+    browsers: [&str; 2],
+) -> Result<Vec<Finding>, Error> {
+    let pair = [0, 1].map(|side| &models[side].states[states[side]]);
+    if pair.iter().any(|state| state.nodes.is_empty()) {
+        return Ok(Vec::new());
+    }
+    let matching = Matching::new(pair.map(|state| &state.nodes[..]));
+    let mut findings = structure::findings(&matching, browsers);
+    findings.extend(behaviour::findings(mismatches, &matching, &findings, browsers));
+    findings.extend(text::findings(&matching, browsers));
+    if pair.iter().all(|state| state.screenshot.is_some()) {
+        let images = [image(models[0], states[0])?, image(models[1], states[1])?];
+        findings.extend(visual::findings(&matching, &images, &findings, browsers));
+    }
+    Ok(findings)
 }
 
 fn image(model: &Model, state: usize) -> Result<Image, Error> {

@@ -9,14 +9,30 @@ use crate::xbi::{Aspect, Detector, Node};
 /// Only so many boxes of earlier findings hide what they cover. A page with more has nothing left to compare.
 const MOST_COVERS: usize = 2000;
 
-/// Looks at leaves, and at elements with text of their own. Those that change in the same way are one finding.
+/// Elements that change in the same way are one finding.
 pub(super) fn findings(
     matching: &Matching,
     images: &[Image; 2],
-
     earlier: &[Finding],
     browsers: [&str; 2],
 ) -> Vec<Finding> {
+    let mut groups: Vec<(Contrast, Vec<_>)> = Vec::new();
+    for (index, contrast) in contrasts(matching, images, earlier).into_iter().rev() {
+        match groups.iter_mut().find(|(known, _)| known.is_like(&contrast)) {
+            Some((_, elements)) => elements.push(matching.element(0, index)),
+            None => groups.push((contrast, vec![matching.element(0, index)])),
+        }
+    }
+    let finding = |(contrast, elements): (Contrast, _)| {
+        let [first, second] = contrast.descriptions();
+        let message = format!("has {first} in {}, but {second} in {}", browsers[0], browsers[1]);
+        Finding { kind: Detector::Visual, elements, message, symptom: contrast.subject().to_owned() }
+    };
+    groups.into_iter().map(finding).collect()
+}
+
+/// The leaves, and the elements with text of their own, that look otherwise, the last first.
+fn contrasts(matching: &Matching, images: &[Image; 2], earlier: &[Finding]) -> Vec<(usize, Contrast)> {
     let nodes = matching.nodes[0];
     let explained = earlier.iter().filter(|finding| finding.kind != Detector::Behaviour);
     let covers: Vec<_> = explained.flat_map(|it| &it.elements).map(|it| it.rects).take(MOST_COVERS).collect();
@@ -50,17 +66,5 @@ pub(super) fn findings(
             is_spoilt[parent] |= is_spoilt[index];
         }
     }
-    let mut groups: Vec<(Contrast, Vec<_>)> = Vec::new();
-    for (index, contrast) in contrasts.into_iter().rev() {
-        match groups.iter_mut().find(|(known, _)| known.is_like(&contrast)) {
-            Some((_, elements)) => elements.push(matching.element(0, index)),
-            None => groups.push((contrast, vec![matching.element(0, index)])),
-        }
-    }
-    let finding = |(contrast, elements): (Contrast, _)| {
-        let [first, second] = contrast.descriptions();
-        let message = format!("has {first} in {}, but {second} in {}", browsers[0], browsers[1]);
-        Finding { kind: Detector::Visual, elements, message, symptom: contrast.subject().to_owned() }
-    };
-    groups.into_iter().map(finding).collect()
+    contrasts
 }

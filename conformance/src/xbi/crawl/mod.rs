@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use url::Url;
 
-pub use self::scope::{Scope, is_local};
+pub use self::scope::Scope;
 use self::tab::{Action, Capture, Chance, Route, Tab};
 use super::model::FORMAT;
 use super::{Error, Model, State, Transition, Viewport};

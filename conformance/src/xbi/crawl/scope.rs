@@ -1,6 +1,6 @@
 //! Which addresses a crawl may visit.
 
-use url::{Host, Url};
+use url::Url;
 
 /// Files that browsers download or show in viewers of their own.
 const NOT_PAGES: &[&str] = &[
@@ -37,14 +37,4 @@ impl Scope {
 
 fn matches(pattern: &str, url: &Url) -> bool {
     pattern.split('*').try_fold(url.as_str(), |rest, part| Some(rest.split_once(part)?.1)).is_some()
-}
-
-/// Whether an address is on this machine.
-pub fn is_local(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
 }

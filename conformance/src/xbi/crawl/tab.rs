@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{Plan, is_local, scripts};
-use crate::Browser;
+use super::{Plan, scripts};
 use crate::browser::{Error, Writes};
 use crate::xbi::Node;
+use crate::{Browser, is_local};
 
 /// How long a click may take to open a page.
 const PATIENCE: Duration = Duration::from_secs(10);
