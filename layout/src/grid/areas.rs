@@ -95,6 +95,25 @@ impl<'t> Grid<'_, 't> {
         ascents.into_iter().map(|ascent| ascent.map_or(Real::ZERO, |(row, own)| rows[&row] - own)).collect()
     }
 
+    /// Chromium sizes repeated columns that no item parts as one, and then gives the others too little of the free room.
+    fn merged_columns(&self) -> Option<boxproof_solver::Var> {
+        let has_merged = |(_, arrangement): &(_, Arrangement<'t>)| {
+            let spans = || (0..self.items.len()).map(|item| arrangement.tracks(item, Dimension::Columns));
+            if spans().all(|span| span.len() == 1) {
+                return false;
+            }
+            let tracks = self.tracks(arrangement, Dimension::Columns, None).tracks;
+            let mut is_parted = vec![false; tracks.len() + 1];
+            spans().for_each(|span| (is_parted[span.start], is_parted[span.end]) = (true, true));
+            let is_auto = |track: usize| tracks[track].max == super::tracks::Bound::Auto;
+            let mut inner_lines = spans().flat_map(|span| span.start + 1..span.end);
+            is_parted.iter().filter(|&&is_parted| is_parted).count() > 2
+                && inner_lines.any(|line| !is_parted[line] && is_auto(line - 1) && is_auto(line))
+        };
+        let reason = "`auto` grid columns that items span and none parts are not modelled";
+        self.arrangements.cases().iter().any(has_merged).then(|| self.cx.doubt(&reason.into()))
+    }
+
     pub(super) fn lay_out(&self, container: &Container<'t>, children: &[BoxId]) -> Content<'t> {
         let (cx, width, origin) = (self.cx, container.inner.width, container.model.frame.content_origin());
         let (columns, rows, height) = self.size_tracks(container);
@@ -124,7 +143,11 @@ impl<'t> Grid<'_, 't> {
         let measured: Vec<_> = laid.iter().map(|&(laid, area, _)| Some((laid, area.width))).collect();
         let shims = self.arrangements.map(|arrangement| self.baseline_shims(arrangement, &measured));
 
-        let mut content = Content { height, doubt: self.arrangements.unknown(), ..Content::default() };
+        let mut content = Content {
+            height,
+            doubt: self.arrangements.unknown().or_else(|| self.merged_columns()),
+            ..Content::default()
+        };
         let mut baselines = Vec::with_capacity(laid.len());
         for &id in children {
             if cx.tree[id].is_absolute() {
@@ -149,7 +172,16 @@ impl<'t> Grid<'_, 't> {
                     + if align.keyword == Align::LastBaseline { -shim } else { shim },
             };
             let at = origin + *corner + inside;
+            let first = content.absolutes.len();
             let child = cx.place(laid, at + cx.relative_offset(id, *area), &mut content.absolutes);
+            // Section 10.1: the lines also bound positioned boxes deeper down.
+            for inner in content.absolutes[first..].iter_mut().filter(|inner| inner.containing.is_none()) {
+                let lines = DIMENSIONS.map(|dimension| lines_of(cx.style(inner.id), dimension));
+                if lines.into_iter().flatten().any(|line| *line != boxproof_style::GridLine::Auto) {
+                    inner.containing =
+                        self.absolute(container, inner.id, [&columns, &rows], container.height(height)).containing;
+                }
+            }
             content.children.push(Child { margin: &model.margin, ..child });
             baselines.push(
                 [laid.baselines.first, laid.baselines.last].map(|baseline| at.y + baseline.unwrap_or(laid.height)),
@@ -217,6 +249,7 @@ impl<'t> Grid<'_, 't> {
         };
         let containing = is_contained.then(|| {
             let [[start, end], [top, bottom]] = DIMENSIONS.map(|dimension| [edge(dimension, 0), edge(dimension, 1)]);
+            let (end, bottom) = (end.max(start), bottom.max(top));
             let (left, right) = if outer.direction == Direction::Ltr {
                 (start, end)
             } else {

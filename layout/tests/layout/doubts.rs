@@ -23,3 +23,9 @@ fn what_a_wrapping_column_lays_out_twice() {
     assert_depends(&format!("{outer}<table><td style='padding: @'>a</table>"), ["5%", "5px"]);
     assert_depends(&format!("{outer}{outer}<p style='margin: @'>a"), ["-5px", "5px"]);
 }
+
+#[test]
+fn automatic_columns_that_no_item_parts() {
+    let page = "<div style='display: grid'>a<p style='grid-column: 2 / span 2'>b</p><p style='grid-column: @'>c";
+    assert_depends(page, ["1", "2"]);
+}
