@@ -1,5 +1,7 @@
 //! Numbers, failing ranges and findings in words.
 
+use std::collections::BTreeSet;
+
 use boxproof_layout::style::Variation;
 use boxproof_logic::{Culprit, FailingRange, Level, Named, Options, Review, RuleResult, Violation};
 
@@ -113,7 +115,7 @@ pub fn remarks(detail: &Detail, elsewhere: &[&Checked]) -> Vec<String> {
     let mut lines =
         Vec::from_iter((!detail.parts.is_empty()).then(|| format!("also fails {}", detail.parts.join(", "))));
     if !detail.alike.is_empty() {
-        let places = some_of(detail.alike.iter().map(u32::to_string));
+        let places = some_of(BTreeSet::from_iter(&detail.alike).into_iter().map(u32::to_string));
         lines.push(format!("and {} more with the same cause, at line {places}", detail.alike.len()));
     }
     lines.extend(detail.confirmation.as_ref().map(|confirmation| match confirmation {

@@ -63,15 +63,17 @@ fn completions_and_the_man_page_know_the_flags() {
 
 #[test]
 fn one_cause_is_shown_once_to_people_and_in_full_to_programs() {
-    let page = format!("{WIDE}<style>i {{ color: #ccc }}</style>\n<i>a</i>\n<i>b</i>\n<i style='color: #ddd'>c</i>");
+    let page =
+        format!("{WIDE}<style>i {{ color: #ccc }}</style>\n<i>a</i>\n<i>b</i> <i>b</i>\n<i style='color: #ddd'>c</i>");
     let site = Sandbox::new(&[("a.html", &page)]);
     for format in ["text", "html"] {
         let report = site.run(&format!("check a.html --format {format}")).output;
-        for words in ["3 failures", "reflow", "and 1 more with the same cause, at line 4"] {
+        for words in ["3 failures", "reflow", "and 2 more with the same cause, at line 4"] {
             assert_eq!(report.matches(words).count(), 1, "{words}: {report}");
         }
+        assert!(!report.contains("line 4, 4"), "{report}");
     }
-    assert_eq!(site.run("check a.html --format json").output.matches(r#""level":"failure""#).count(), 5);
+    assert_eq!(site.run("check a.html --format json").output.matches(r#""level":"failure""#).count(), 6);
 }
 
 #[test]
