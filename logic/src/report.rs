@@ -121,6 +121,13 @@ impl FailingRange {
     pub fn ends(&self) -> [f64; 2] {
         [&self.width.start, &self.width.end].map(|cut| cut.value().map_or(f64::NAN, |value| value.to_f64()))
     }
+
+    /// The ends, of which a whole width that passes gives way to the nearest number inside the run.
+    pub fn bounds(&self) -> [f64; 2] {
+        let [low, high] = self.ends();
+        let passes = |end: f64| end.fract() == 0.0 && !self.width.contains(&(end as i64).into());
+        [if passes(low) { low.next_up() } else { low }, if passes(high) { high.next_down() } else { high }]
+    }
 }
 
 /// An element, by the names that people and browsers know it by.

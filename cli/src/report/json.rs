@@ -152,7 +152,7 @@ fn finding<'a>(violation: &'a Violation, confirmation: Option<&Confirmation>) ->
         ranges: violation
             .ranges
             .iter()
-            .map(|range| Range { font_size: range.font_size, width: range.ends().map(number) })
+            .map(|range| Range { font_size: range.font_size, width: range.bounds().map(number) })
             .collect(),
         amount: violation.amount.map(number),
         unit: &violation.unit,

@@ -29,6 +29,8 @@ pub struct Hit {
     pub culprits: Culprits,
     /// The widths at which they do at some height.
     pub widths: Intervals,
+    /// Those of them at which they pass at another height. Only a rule with `wider` asks.
+    pub also_passing: Intervals,
     pub sighting: Sighting,
 }
 
@@ -196,7 +198,8 @@ impl<'a, 'p, 't> Examination<'a, 'p, 't> {
     /// Adds to the outcome where a claim fails in a rendering, and why it may be undecided.
     fn decide(&mut self, scene: &Scene<'_, 't>, rule: &Compiled, claim: ClaimId, occurrences: &[Occurrence<'t>]) {
         let Examination { page, cell, window, projector, outcome, .. } = self;
-        let goal = match rule.wider && claim == rule.claim {
+        let needs_cure = rule.wider && claim == rule.claim;
+        let goal = match needs_cure {
             _ if !page.options.pruning => Goal::Exhaust,
             true => Goal::Each,
             false => Goal::Cover,
@@ -210,10 +213,15 @@ impl<'a, 'p, 't> Examination<'a, 'p, 't> {
             if let Some(Projection { widths, setting, widths_there }) =
                 projector.project(failure.condition & when.surely())?
             {
-                let [widths, there] = [widths, widths_there].map(|it| it.shifted(&i64::from(shift).into()));
+                let mut passing = Intervals::default();
+                if needs_cure && projector.depends_on_setting(failure.condition) {
+                    passing = projector.widths(!failure.condition & when.surely())?.intersection(&widths);
+                }
+                let [widths, also_passing, there] =
+                    [widths, passing, widths_there].map(|it| it.shifted(&i64::from(shift).into()));
                 let sighting =
                     Sighting { stage: cell.stage, font_size: window.font_size, scrollbar, setting, widths: there };
-                outcome.hits.push(Hit { claim, culprits: culprits.clone(), widths, sighting });
+                outcome.hits.push(Hit { claim, culprits: culprits.clone(), widths, also_passing, sighting });
             }
             page.limits.poll()
         });

@@ -17,6 +17,8 @@ pub struct Finding {
     pub culprits: Culprits,
     /// By font size.
     pub widths: BTreeMap<u32, Intervals>,
+    /// By font size, those of the widths at which they pass at another height.
+    pub also_passing: BTreeMap<u32, Intervals>,
     pub sightings: Vec<Sighting>,
 }
 
@@ -57,8 +59,11 @@ impl Evidence {
             let fresh = |culprits: &Culprits| Finding { culprits: culprits.clone(), ..Finding::default() };
             let finding = self.findings[hit.claim.0].entry(hit.culprits).or_insert_with_key(fresh);
             for &font_size in font_sizes.iter().filter(|&&size| size <= self.largest_font_sizes[hit.claim.0]) {
-                let widths = finding.widths.entry(font_size).or_default();
-                *widths = widths.union(&hit.widths);
+                for (all, more) in [(&mut finding.widths, &hit.widths), (&mut finding.also_passing, &hit.also_passing)]
+                {
+                    let widths = all.entry(font_size).or_default();
+                    *widths = widths.union(more);
+                }
             }
             finding.sightings.push(hit.sighting);
         }

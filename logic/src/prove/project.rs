@@ -40,15 +40,25 @@ impl<'t> Projector<'t> {
         Projector { solver: Solver::new(terms), width: vars[0], others }
     }
 
+    /// The widths at which a condition holds for some values of the other variables.
+    pub fn widths(&mut self, condition: Cond<'t>) -> Result<Intervals, Interrupted> {
+        self.solver.project(condition, self.width)
+    }
+
+    /// Whether any variable but the width goes into a condition.
+    pub fn depends_on_setting(&self, condition: Cond<'t>) -> bool {
+        condition.scope().join(Scope::One(self.width)) == Scope::Many
+    }
+
     /// Nothing, if the condition holds nowhere.
     pub fn project(&mut self, mut condition: Cond<'t>) -> Result<Option<Projection>, Interrupted> {
-        let widths = self.solver.project(condition, self.width)?;
+        let widths = self.widths(condition)?;
         if widths.is_empty() {
             return Ok(None);
         }
         let (mut setting, mut widths_there) = (Vec::new(), widths.clone());
         for (var, plain) in self.others.clone() {
-            if condition.scope().join(Scope::One(self.width)) != Scope::Many {
+            if !self.depends_on_setting(condition) {
                 setting.push(plain[0].clone());
                 continue;
             }
@@ -69,13 +79,13 @@ impl<'t> Projector<'t> {
         widths: &Intervals,
     ) -> Result<(Rational, Intervals), Interrupted> {
         for value in plain {
-            let there = self.solver.project(condition.given(var, value.clone()), self.width)?;
+            let there = self.widths(condition.given(var, value.clone()))?;
             if there.iter().any(|run| run.centre().is_integer()) {
                 return Ok((value, there));
             }
         }
         let middle = |set: &Intervals| longest(set.iter()).map(|run| run.centre()).unwrap_or_default();
         let value = middle(&self.solver.project(condition.given(self.width, middle(widths)), var)?);
-        Ok((value.clone(), self.solver.project(condition.given(var, value), self.width)?))
+        Ok((value.clone(), self.widths(condition.given(var, value))?))
     }
 }

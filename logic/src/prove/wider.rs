@@ -11,7 +11,7 @@ use super::findings::Finding;
 impl Page<'_> {
     /// Cuts a finding down to those runs, and says whether any is left.
     pub(super) fn keep_cured_by_width(&self, finding: &mut Finding) -> bool {
-        let (range, Finding { culprits, widths, sightings }) = (interval(&self.options.width), finding);
+        let (range, Finding { culprits, widths, also_passing, sightings }) = (interval(&self.options.width), finding);
         let has_culprits = |cell: &Cell| {
             let styles = &self.plan.stage(cell.stage).tree.styles;
             culprits.iter().all(|&node| styles.get(node).is_some_and(|style| style.display != Display::None))
@@ -25,7 +25,15 @@ impl Page<'_> {
                     && !failing.contains(&next)
                     && self.plan.cells_at(&next, font_size).any(has_culprits)
             };
-            *failing = failing.iter().filter(is_cured).collect::<Intervals>();
+            // A run that fails on and on at one height may end at another, and counts as far as it may.
+            let cured_part = |run: Interval| {
+                if is_cured(&run) {
+                    return Some(run);
+                }
+                let passing = also_passing[&font_size].intersection(&std::iter::once(run.clone()).collect());
+                passing.iter().next_back().map(|last| Interval { end: last.end, ..run })
+            };
+            *failing = failing.iter().filter_map(cured_part).collect::<Intervals>();
         }
         widths.retain(|_, failing| !failing.is_empty());
         sightings.retain_mut(|sighting| {

@@ -140,8 +140,17 @@ fn a_wider_window_must_have_the_boxes_and_part_them() {
         )
     };
     assert_eq!(result(&pair(""), "element-collision").violations[0].ranges[0].ends(), [320.0, 399.0]);
+    assert_eq!(result(&pair(""), "element-collision").violations[0].ranges[0].bounds(), [320.0, 399f64.next_down()]);
     assert_verdict(&pair("#b { left: 0 }"), "element-collision", Verdict::Proved);
     assert_verdict(&pair("@media (width > 350px) { #b { display: none } }"), "element-collision", Verdict::Proved);
+}
+
+#[test]
+fn a_wider_window_need_only_cure_at_one_height() {
+    // The box is 500 px high up to 600 px of width and 300 px beyond, in a container half as high as the window.
+    let body = "<style>div { height: 50vh; background: red } p { margin: 0; height: 300px; background: blue }
+        @media (width <= 600px) { p { height: 500px } }</style><div><p></div>";
+    assert_eq!(result(body, "element-protrusion").violations[0].ranges[0].ends()[0], 320.0);
 }
 
 #[test]
