@@ -92,6 +92,8 @@ pub enum Mark {
     RightToLeft,
     /// What overflows it at the side can be scrolled to.
     ScrollsSideways,
+    /// Its style takes its scrollbars away.
+    HidesScrollbar,
     /// This colour of it is not transparent.
     Coloured(Paint),
     /// It paints something that text can lie on.
@@ -112,7 +114,7 @@ impl Mark {
             Mark::Inside(_) => !Kinds::WINDOW,
             Mark::Worded => Kinds::TEXT,
             Mark::ScrollsSideways => Kinds::WINDOW | Kinds::BLOCK,
-            Mark::Backdrop | Mark::Opaque | Mark::Native => Kinds::BLOCK,
+            Mark::Backdrop | Mark::Opaque | Mark::Native | Mark::HidesScrollbar => Kinds::BLOCK,
             _ => Kinds::ALL,
         }
     }

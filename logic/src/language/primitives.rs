@@ -315,6 +315,7 @@ const PRIMITIVES: &[Primitive] = &[
     Primitive("displaced", 1..=1, |it| it.marked(Mark::Displaced)),
     Primitive("right-to-left", 1..=1, |it| it.marked(Mark::RightToLeft)),
     Primitive("scrolls-sideways", 1..=1, |it| it.marked(Mark::ScrollsSideways)),
+    Primitive("hides-scrollbar", 1..=1, |it| it.marked(Mark::HidesScrollbar)),
     Primitive("opaque", 1..=1, |it| it.marked(Mark::Opaque)),
     Primitive("truncated", 1..=1, |it| it.marked(Mark::Truncated)),
     Primitive("native", 1..=1, |it| it.marked(Mark::Native)),

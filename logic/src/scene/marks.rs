@@ -1,8 +1,8 @@
 //! Works out the [`Mark`]s of every box of a tree, which hold in every window.
 
 use boxproof_layout::style::{
-    BackgroundBox, ClipPath, Direction, Display, Dom, Image, Longhand, NodeId, Overflow, Position, Selector,
-    TextOverflow, Visibility,
+    BackgroundBox, ClipPath, Direction, Display, Dom, Image, Longhand, NodeId, Overflow, Position, Pseudo,
+    ScrollbarWidth, Selector, TextOverflow, Visibility,
 };
 use boxproof_layout::{BoxId, BoxNode, BoxTree, Document, Origin};
 
@@ -118,6 +118,11 @@ impl<'p> Marks<'p> {
                     Overflow::Visible => id == BoxId::WINDOW,
                     other => matches!(other, Overflow::Auto | Overflow::Scroll),
                 },
+                Mark::HidesScrollbar => {
+                    let scrollbar = tree.styles.pseudo(node.element, Pseudo::Scrollbar);
+                    style.scrollbar_width == ScrollbarWidth::None
+                        || scrollbar.is_some_and(|it| it.display == Display::None)
+                }
                 Mark::Coloured(Paint::Foreground) => style.color.alpha > 0.0,
                 Mark::Coloured(Paint::Background) => style.background_color.alpha > 0.0,
                 Mark::Opaque => {

@@ -154,6 +154,16 @@ fn a_wider_window_need_only_cure_at_one_height() {
 }
 
 #[test]
+fn a_container_that_scrolls_is_exempt_only_with_a_scrollbar() {
+    let page =
+        |extra: &str| format!("<style>div {{ overflow: auto }} {extra}</style><div><p style='width: 500px'>Text");
+    assert_verdict(&page(""), "element-protrusion", Verdict::Proved);
+    for hidden in ["div { scrollbar-width: none }", "div::-webkit-scrollbar { display: none }"] {
+        assert_verdict(&page(hidden), "element-protrusion", Verdict::Violated);
+    }
+}
+
+#[test]
 fn a_span_is_not_cut_short_by_the_widths_to_check() {
     let body = "<style>@media (width > 321px) { p { margin: 1px } }</style><p>Text";
     assert_verdict(body, "small-range", Verdict::Proved);
