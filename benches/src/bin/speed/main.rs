@@ -31,21 +31,23 @@ struct Arguments {
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=200))]
     thin: u32,
     /// The tables to make
-    #[arg(long, value_delimiter = ',', default_value = "baselines,interfaces,growth,site,watch")]
+    #[arg(long, value_delimiter = ',', default_value = "growth,site,watch,baselines,interfaces")]
     only: Vec<Table>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+/// In the order in which they are made. Linux counts this process's peak memory into a child's, so memory comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 enum Table {
-    Baselines,
-    Interfaces,
     Growth,
     Site,
     Watch,
+    Baselines,
+    Interfaces,
 }
 
 fn main() -> anyhow::Result<()> {
-    let arguments = Arguments::parse();
+    let mut arguments = Arguments::parse();
+    arguments.only.sort();
     let subject = Subject::new(&arguments)?;
     for table in &arguments.only {
         match table {
