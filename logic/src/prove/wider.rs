@@ -1,11 +1,11 @@
-//! The `wider` clause: keeps the runs of failing widths just past which the same elements are there and pass.
+//! The `wider` clause: keeps the runs of failing widths past which, at some height, the same elements are there and pass.
 
 use boxproof_layout::interval;
 use boxproof_layout::style::Display;
 use boxproof_solver::{Interval, Intervals, Rational};
 
 use super::Page;
-use super::cells::Cell;
+use super::cells::{Cell, Spacing};
 use super::findings::Finding;
 
 impl Page<'_> {
@@ -16,7 +16,18 @@ impl Page<'_> {
             let styles = &self.plan.stage(cell.stage).tree.styles;
             culprits.iter().all(|&node| styles.get(node).is_some_and(|style| style.display != Display::None))
         };
+        // A media query on the height makes cells side by side, and the elements may fail in only one of them.
+        let heights = interval(&self.options.height);
+        let is_passing_part = |cell: &&Cell| {
+            cell.media.height != heights
+                && cell.spacing == Spacing::Own
+                && sightings.iter().all(|it| it.stage != cell.stage)
+                && has_culprits(cell)
+        };
+        let passing_parts: Vec<_> = self.plan.cells.iter().filter(is_passing_part).collect();
         for (&font_size, failing) in widths.iter_mut() {
+            let parts = passing_parts.iter().filter(|cell| cell.font_sizes.contains(&font_size));
+            let passing = parts.fold(also_passing[&font_size].clone(), |all, cell| all.union(&only(&cell.media.width)));
             let is_cured = |run: &Interval| {
                 let Some(end) = run.end.value() else { return false };
                 let floor = Rational::from(end.to_f64() as i64);
@@ -30,8 +41,8 @@ impl Page<'_> {
                 if is_cured(&run) {
                     return Some(run);
                 }
-                let passing = also_passing[&font_size].intersection(&std::iter::once(run.clone()).collect());
-                passing.iter().next_back().map(|last| Interval { end: last.end, ..run })
+                let last = passing.intersection(&only(&run)).iter().next_back()?;
+                Some(Interval { end: last.end, ..run })
             };
             *failing = failing.iter().filter_map(cured_part).collect::<Intervals>();
         }
@@ -43,4 +54,8 @@ impl Page<'_> {
         });
         !widths.is_empty()
     }
+}
+
+fn only(run: &Interval) -> Intervals {
+    std::iter::once(run.clone()).collect()
 }

@@ -151,6 +151,9 @@ fn a_wider_window_need_only_cure_at_one_height() {
     let body = "<style>div { height: 50vh; background: red } p { margin: 0; height: 300px; background: blue }
         @media (width <= 600px) { p { height: 500px } }</style><div><p></div>";
     assert_eq!(result(body, "element-protrusion").violations[0].ranges[0].ends()[0], 320.0);
+    let by_query = "<style>div { height: 100px; background: red } p { margin: 0; height: 50px }
+        @media (width <= 600px), (height <= 500px) { p { height: 300px } }</style><div><p></div>";
+    assert_eq!(result(by_query, "element-protrusion").violations[0].ranges[0].ends()[0], 320.0);
 }
 
 #[test]
