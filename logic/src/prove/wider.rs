@@ -27,7 +27,8 @@ impl Page<'_> {
         let passing_parts: Vec<_> = self.plan.cells.iter().filter(is_passing_part).collect();
         for (&font_size, failing) in widths.iter_mut() {
             let parts = passing_parts.iter().filter(|cell| cell.font_sizes.contains(&font_size));
-            let passing = parts.fold(also_passing[&font_size].clone(), |all, cell| all.union(&only(&cell.media.width)));
+            let passing =
+                parts.fold(also_passing[&font_size].clone(), |all, cell| all.union(&cell.media.width.clone().into()));
             let is_cured = |run: &Interval| {
                 let Some(end) = run.end.value() else { return false };
                 let floor = Rational::from(end.to_f64() as i64);
@@ -41,7 +42,7 @@ impl Page<'_> {
                 if is_cured(&run) {
                     return Some(run);
                 }
-                let last = passing.intersection(&only(&run)).iter().next_back()?;
+                let last = passing.intersection(&run.clone().into()).iter().next_back()?;
                 Some(Interval { end: last.end, ..run })
             };
             *failing = failing.iter().filter_map(cured_part).collect::<Intervals>();
@@ -54,8 +55,4 @@ impl Page<'_> {
         });
         !widths.is_empty()
     }
-}
-
-fn only(run: &Interval) -> Intervals {
-    std::iter::once(run.clone()).collect()
 }
