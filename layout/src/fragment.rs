@@ -12,7 +12,7 @@
 use std::ops::{Add, Range, Sub};
 
 use boxproof_solver::{Cond, Real, Var};
-use boxproof_style::Sides;
+use boxproof_style::{Direction, Sides};
 
 use crate::tree::BoxId;
 
@@ -140,7 +140,7 @@ impl<'t> Frame<'t> {
     }
 }
 
-/// The part of one text node that lies on one line.
+/// The part of one text node that lies on one line. Spaces that hang at the end of the line are a text of their own.
 #[derive(Clone, Debug)]
 pub struct Text<'t> {
     /// The font size, after any transform.
@@ -157,6 +157,8 @@ pub struct Text<'t> {
     pub(crate) units: Range<u32>,
     /// What justification adds to each space.
     pub(crate) stretch: Real<'t>,
+    /// For spaces that hang, the direction of the line past whose end they do.
+    pub(crate) hangs: Option<Direction>,
     /// Whether a transform has scaled or turned it, so that only `ink` is known of its glyphs.
     pub(crate) transformed: bool,
 }
@@ -210,6 +212,29 @@ impl<'t> Fragment<'t> {
     /// The border box, from its own corner.
     pub fn border_box(&self) -> Rect<'t> {
         Rect::new(Offset::default(), self.width, self.height)
+    }
+
+    /// The border box without the spaces that hang in it, which are no overflow (CSS Text 3, section 8.2).
+    pub fn overflow_box(&self) -> Rect<'t> {
+        let (whole, rest) =
+            (self.border_box(), |hanging: Real<'t>| (self.width - hanging.non_negative()).non_negative());
+        match self.hanging() {
+            None => whole,
+            Some((Direction::Ltr, width)) => Rect { right: rest(width), ..whole },
+            Some((Direction::Rtl, width)) => Rect { left: self.width - rest(width), ..whole },
+        }
+    }
+
+    /// The direction and the width of the spaces that hang in a text or an inline box.
+    fn hanging(&self) -> Option<(Direction, Real<'t>)> {
+        match self.kind {
+            Kind::Text(text) => Some((text.hangs?, self.width)),
+            Kind::Inline => self
+                .children()
+                .filter_map(|(_, child)| child.fragment.hanging())
+                .reduce(|(direction, a), (_, b)| (direction, a + b)),
+            _ => None,
+        }
     }
 
     /// Every child with the condition under which it exists, anchors aside.

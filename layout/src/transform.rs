@@ -43,6 +43,12 @@ impl Matrix {
         Rect { left: ax.0 + cy.0, top: bx.0 + dy.0, right: ax.1 + cy.1, bottom: bx.1 + dy.1 }
     }
 
+    /// Whether the left and the right side of a rectangle stay that.
+    fn keeps_sides(&self) -> bool {
+        let [a, b, c, _] = &self.0;
+        !a.is_negative() && b.is_zero() && c.is_zero()
+    }
+
     /// How much longer a vertical line becomes.
     fn vertical_scale(&self) -> Rational {
         Matrix::new([self.0[2].to_f64().hypot(self.0[3].to_f64()) as f32; 4]).0[0].clone()
@@ -113,6 +119,7 @@ impl<'t> Context<'t> {
                     font_size,
                     baseline,
                     ink: text.ink.map(inside),
+                    hangs: text.hangs.filter(|_| matrix.keeps_sides()),
                     transformed: true,
                     ..text.clone()
                 }))

@@ -2,6 +2,7 @@
 
 mod doubts;
 mod fixtures;
+mod hanging;
 mod reductions;
 
 use std::sync::Arc;
@@ -10,11 +11,15 @@ use boxproof_layout::style::{Environment, Url};
 use boxproof_layout::{Document, Snapshot, View};
 use boxproof_text::Installed;
 
-/// The rendering of a body without margins in the default window.
-fn snapshot(body: &str) -> Snapshot {
+/// A page whose body has no margins.
+fn document(body: &str) -> Document {
     let html = format!("<!doctype html><body style='margin: 0; display: flow-root'>{body}");
     let loader = Arc::new(move |_: &Url| Ok(html.clone().into_bytes()));
     let environment = Environment { fonts: Installed::None, ..Environment::default() };
-    let document = Document::load_with(&Url::parse("file:///page.html").unwrap(), loader, &environment).unwrap();
-    Snapshot::new(&document, View::default())
+    Document::load_with(&Url::parse("file:///page.html").unwrap(), loader, &environment).unwrap()
+}
+
+/// Its rendering in the default window.
+fn snapshot(body: &str) -> Snapshot {
+    Snapshot::new(&document(body), View::default())
 }

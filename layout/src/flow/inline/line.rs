@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use boxproof_solver::{Rational, Real};
-use boxproof_style::{Direction, QuirksMode, Sides, TextAlign, TextAlignLast};
+use boxproof_style::{Direction, QuirksMode, Sides, TextAlign, TextAlignLast, WhiteSpaceCollapse};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -75,6 +75,8 @@ pub(super) struct Leaf {
     pub units: Range<u32>,
     /// The box that it is in, or for an atomic inline its own, among the line's aligned boxes.
     pub aligned: usize,
+    /// Whether it is spaces that hang at the end of the line.
+    pub hangs: bool,
 }
 
 impl<'t> Context<'t> {
@@ -147,13 +149,8 @@ impl<'t> Lines<'_, 't> {
         let mut pen = Pen::new(self, boxes, ends, has_content, x);
         for (index, leaf) in leaves.iter().enumerate() {
             pen.enter(leaf, index);
-            let mut extra = if leaf.units.end == end.trailing.start { measured.hyphen(end) } else { Real::ZERO };
-            if !stretch.is_zero() && leaf.units.end > end.trailing.start {
-                // Spaces that hang are not stretched.
-                let [from, to] = [leaf.units.start.max(end.trailing.start), leaf.units.end]
-                    .map(|unit| paragraph.unit(unit).separators);
-                extra -= stretch * Rational::from(i64::from(to - from));
-            }
+            let hyphen = if leaf.units.end == end.trailing.start { measured.hyphen(end) } else { Real::ZERO };
+            let stretch = if leaf.units.start >= end.trailing.start { Real::ZERO } else { stretch };
             // A positioned block would start a line of its own after anything that it follows on the screen.
             let is_in_flow = |leaf: &Leaf| match paragraph.items[leaf.item].kind {
                 ItemKind::Open(_) | ItemKind::Float | ItemKind::Absolute => false,
@@ -162,7 +159,7 @@ impl<'t> Lines<'_, 't> {
             };
             let before = if paragraph.direction == Direction::Ltr { &leaves[..index] } else { &leaves[index + 1..] };
             let is_lower = paragraph.items[leaf.item].kind == ItemKind::Absolute && before.iter().any(is_in_flow);
-            pen.put(leaf, stretch, extra, if is_lower { reach.height() } else { Real::ZERO }, band);
+            pen.put(leaf, stretch, hyphen, if is_lower { reach.height() } else { Real::ZERO }, band);
         }
         let children = pen.finish(leaves.len());
         let left = Offset { x: band.left, y: Real::ZERO };
@@ -191,9 +188,16 @@ impl<'t> Lines<'_, 't> {
             return (Real::ZERO, Real::ZERO);
         }
         let mut free = room - (measured.ink_end(end) - measured.line_start(start));
-        let is_hanging = !end.trailing.is_empty() && paragraph.unit(end.trailing.start).class == Class::Hanging;
-        let kept = measured.kept_spaces(end).min(free.non_negative());
-        let hanging = if is_hanging && from == Edge::End { measured.advance(&end.trailing) - kept } else { Real::ZERO };
+
+        let is_preserved = |unit| {
+            measured.cx.style(paragraph.item_at(unit).source).white_space_collapse == WhiteSpaceCollapse::Preserve
+        };
+        let kept = if paragraph.staying(end).any(is_preserved) {
+            measured.kept_spaces(end).min(free.non_negative())
+        } else {
+            Real::ZERO
+        };
+        let hanging = if from == Edge::End { measured.advance(&paragraph.staying(end)) - kept } else { Real::ZERO };
         free -= kept;
         let spaces = paragraph.unit(end.trailing.start.max(start)).separators - paragraph.unit(start).separators;
         if justify && spaces > 0 {
@@ -223,7 +227,9 @@ impl<'t> Lines<'_, 't> {
             boxes[0].include(measured.font.strut);
         }
         let mut leaves = SmallVec::<[Leaf; 8]>::new();
-        let (mut current, leading_space) = (0, paragraph.leading_space(start));
+        let (mut current, leading_space, kept_end) = (0, paragraph.leading_space(start), paragraph.staying(end).end);
+        let blank = paragraph.solid_end(end)..kept_end;
+        let hanging = if blank.clone().any(|unit| paragraph.unit(unit).class == Class::Hanging) { blank } else { 0..0 };
         for index in paragraph.items_in(&(start..end.at)) {
             let (item, entry) = (&paragraph.items[index], &measured.items[index]);
             let mut unopened = SmallVec::<[usize; 4]>::new();
@@ -237,13 +243,10 @@ impl<'t> Lines<'_, 't> {
                 ends.push(Ends { open: Some(open), left: is_cloned, right: is_cloned, last: 0 });
                 current = boxes.len() - 1;
             }
-            let mut leaf =
-                Leaf { item: index, units: item.units.start.max(start)..item.units.end.min(end.at), aligned: current };
-            if leaf.units.contains(&end.trailing.start)
-                && !end.trailing.is_empty()
-                && paragraph.unit(end.trailing.start).class == Class::Space
-            {
-                leaf.units.end = end.trailing.start;
+            let units = item.units.start.max(start)..item.units.end.min(end.at);
+            let mut leaf = Leaf { item: index, units, aligned: current, hangs: false };
+            if leaf.units.start < end.trailing.end {
+                leaf.units.end = kept_end.clamp(leaf.units.start, leaf.units.end);
             }
             if leading_space == Some(leaf.units.start) {
                 leaf.units.start += 1;
@@ -287,7 +290,11 @@ impl<'t> Lines<'_, 't> {
             if !matches!(item.kind, ItemKind::Open(_) | ItemKind::Close(_)) {
                 (boxes[leaf.aligned].is_drawn, boxes[leaf.aligned].is_filled) = (true, true);
             }
-            leaves.push(leaf);
+            if leaf.units.start < hanging.start && hanging.start < leaf.units.end {
+                leaves.push(Leaf { units: leaf.units.start..hanging.start, ..leaf });
+                leaf.units.start = hanging.start;
+            }
+            leaves.push(Leaf { hangs: hanging.contains(&leaf.units.start), ..leaf });
         }
         (leaves, boxes, ends)
     }

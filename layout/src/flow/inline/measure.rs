@@ -262,9 +262,7 @@ impl<'a, 't> Measured<'a, 't> {
     /// The preserved spaces before a forced break, which count as content as far as there is room for them.
     pub fn kept_spaces(&self, end: &Break) -> Real<'t> {
         let is_hard = matches!(end.kind, BreakKind::Forced | BreakKind::End);
-        let is_kept =
-            is_hard && !end.trailing.is_empty() && self.paragraph.unit(end.trailing.start).class == Class::Hanging;
-        if is_kept { self.advance(&end.trailing) } else { Real::ZERO }
+        if is_hard { self.advance(&self.paragraph.staying(end)) } else { Real::ZERO }
     }
 
     /// The breaks inside a word that `allows` gives it by the style of its text.

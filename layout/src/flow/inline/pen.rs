@@ -163,7 +163,7 @@ impl<'a, 't> Pen<'a, 't> {
             ItemKind::Open(_) | ItemKind::Close(_) => return,
             ItemKind::Text | ItemKind::Tab => {
                 let make = || cx.alloc(measured.text_fragment(leaf, stretch, hyphen));
-                let may_recur = measured.items.len() > 1 && stretch.is_zero() && hyphen.is_zero();
+                let may_recur = measured.items.len() > 1 && !leaf.hangs && stretch.is_zero() && hyphen.is_zero();
                 if may_recur { cached(&self.lines.built.texts, leaf.units.clone(), make) } else { make() }
             }
             ItemKind::LineBreak | ItemKind::WordBreak if cx.tree[item.source].own_element().is_none() => return,

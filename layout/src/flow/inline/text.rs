@@ -80,6 +80,7 @@ impl<'t> Measured<'_, 't> {
             container: self.container,
             units,
             stretch,
+            hangs: leaf.hangs.then_some(paragraph.direction),
             transformed: false,
         };
         Fragment::leaf(Kind::Text(cx.alloc(text)), item.source, width + hyphen, font.content.height())

@@ -1,5 +1,7 @@
 //! Lists the places where a paragraph's lines may end (CSS Text 3, section 5).
 
+use std::ops::Range;
+
 use boxproof_style::{TextWrapMode, WhiteSpaceCollapse};
 use boxproof_text::{BreakRules, break_opportunities};
 
@@ -154,6 +156,12 @@ impl Paragraph {
     /// Whether a break is at a space that the line from `start` leaves out, and so is no place to end it.
     pub fn is_void(&self, start: u32, end: &Break) -> bool {
         end.kind == BreakKind::Soft && self.leading_space(start) == Some(end.trailing.start)
+    }
+
+    /// The trailing spaces of a break that stay on the line. The rest are removed.
+    pub fn staying(&self, end: &Break) -> Range<u32> {
+        let last = end.trailing.clone().rfind(|&position| self.unit(position).class == Class::Hanging);
+        end.trailing.start..last.map_or(end.trailing.start, |last| last + 1)
     }
 
     /// The position after the last character or atomic inline before a break.

@@ -90,7 +90,7 @@ pub(crate) enum Class {
     Solid,
     /// A collapsible space: it is removed.
     Space,
-    /// A preserved space in text that wraps: it stays, but need not fit.
+    /// A preserved or an ideographic space in text that wraps: it stays, but need not fit.
     Hanging,
     /// It takes no part in the text: the edge of an inline box, or a box out of flow.
     Transparent,

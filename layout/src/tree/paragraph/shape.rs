@@ -7,6 +7,9 @@ use boxproof_style::{ComputedStyle, TextWrapMode, VerticalAlign, WhiteSpaceColla
 use super::{Class, Item, ItemKind, Paragraph, Unit, has_edges};
 use crate::tree::build::Builder;
 
+/// Of the other space separators (CSS Text 3, section 4.1.3), Chromium lets only this one hang, unless a space is before it.
+const IDEOGRAPHIC_SPACE: char = '\u{3000}';
+
 impl Paragraph {
     pub(super) fn shape(&mut self, builder: &Builder, block: &ComputedStyle) {
         let mut next = Unit { item: 0, byte: 0, em: 0.0, separators: 0, letters: 0, class: Class::Solid };
@@ -25,6 +28,7 @@ impl Paragraph {
                 (WhiteSpaceCollapse::Preserve, TextWrapMode::Wrap) => Class::Hanging,
                 _ => Class::Solid,
             };
+            let wraps = style.text_wrap_mode == TextWrapMode::Wrap;
             let first = self.units.len() as u32;
             next.item = index as u32;
             if item.kind != ItemKind::Text {
@@ -45,7 +49,13 @@ impl Paragraph {
             for (offset, character) in self.text[item.bytes.clone()].char_indices() {
                 let byte = item.bytes.start + offset;
                 if offset == 0 || shaped.cluster_starts[byte - bytes.start] {
-                    let class = if character == ' ' { space } else { Class::Solid };
+                    let class = match character {
+                        ' ' => space,
+                        IDEOGRAPHIC_SPACE if space != Class::Solid && wraps && !self.text[..byte].ends_with(' ') => {
+                            Class::Hanging
+                        }
+                        _ => Class::Solid,
+                    };
                     self.units.push(Unit { byte: byte as u32, class, ..next });
 
                     next.separators +=
