@@ -42,6 +42,23 @@ fn webkit_is_compared_below_the_window_and_after_a_click() {
 }
 
 #[test]
+#[ignore = "needs Chromium, WebKitGTK's driver and Xvfb"]
+fn each_window_of_a_long_page_is_pictured_after_it_is_painted() {
+    let (site, _requests) = serve(
+        "<!doctype html><style>p { height: 900px }</style><body><script>for (let band = 0; band < 6; band++)
+        document.write(`<p style='background: rgb(${band * 48}, 0, ${window.chrome ? 0 : 255})'></p>`)</script>",
+    );
+    let ((driver, _daemons), sandbox) = (driver(), Sandbox::new(&[]));
+    let flags = format!("--browsers chromium,webkit --webdriver webkit=http://{driver}");
+    let done = boxproof(&sandbox, &format!("xbi http://{site}/ {flags}")).output().unwrap();
+    let output = String::from_utf8_lossy(&done.stdout);
+    for red in (0..6).map(|band| band * 48) {
+        let expected = format!("#{red:02x}0000 in chromium, but the background #{red:02x}00ff in webkit");
+        assert!(output.contains(&expected), "{output}");
+    }
+}
+
+#[test]
 #[ignore = "needs WebKitGTK's driver and Xvfb"]
 fn a_crawl_that_cannot_be_kept_from_writing_does_not_start() {
     let ((site, requests), (driver, _daemons)) = (serve(""), driver());
