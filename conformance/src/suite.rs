@@ -1,4 +1,4 @@
-//! A folder of W3C tests in; its pages, and the table of results by section of the specification, out.
+//! A folder of W3C tests in; the pages that its index lists, and the table of results by section of the specification, out.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -30,8 +30,15 @@ pub struct Test {
     pub section: Option<String>,
 }
 
-/// The tests in a folder: those that a `tests.tsv` in it or above it lists, or else every HTML file.
-pub fn tests_in(folder: &Path) -> io::Result<Vec<Test>> {
+impl Test {
+    /// A page that no index lists.
+    pub fn unlisted(path: PathBuf) -> Test {
+        Test { path, group: String::new(), section: None }
+    }
+}
+
+/// The tests in a folder that a `tests.tsv` in it or above it lists.
+pub fn listed_in(folder: &Path) -> io::Result<Vec<Test>> {
     let mut tests = Vec::new();
     let absolute = folder.canonicalize()?;
     if let Some(root) = absolute.ancestors().find(|root| root.join("tests.tsv").is_file()) {
@@ -47,27 +54,7 @@ pub fn tests_in(folder: &Path) -> io::Result<Vec<Test>> {
             }
         }
     }
-    if tests.is_empty() {
-        add_pages(folder, &mut tests)?;
-        tests.sort_by(|a, b| a.path.cmp(&b.path));
-    }
     Ok(tests)
-}
-
-fn add_pages(folder: &Path, tests: &mut Vec<Test>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let path = entry.path();
-        if entry.file_type()?.is_dir() {
-            add_pages(&path, tests)?;
-        } else if path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"))
-        {
-            tests.push(Test { path, group: String::new(), section: None });
-        }
-    }
-    Ok(())
 }
 
 /// The section that a test's `rel=help` links name: one of the paper's if there is one, or else the first link's end.

@@ -20,7 +20,7 @@ use boxproof_layout::style::{Environment, Loader, Url};
 use boxproof_text::Installed;
 
 pub use self::file::{read, read_text};
-pub use self::page::Page;
+pub use self::page::{Page, pages_in};
 
 /// The flags that say how pages are loaded.
 #[derive(Clone, Default, clap::Args)]

@@ -1,10 +1,11 @@
 //! What an argument names: a file, a folder of them, or a URL.
 
-use std::io;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{anyhow, ensure};
 use boxproof_layout::style::Url;
+use walkdir::WalkDir;
 
 use super::watch;
 
@@ -26,33 +27,31 @@ impl Page {
         }
     }
 
-    /// The page itself or, for a folder, the HTML files at any depth in it, in order of their paths.
+    /// The page itself or, for a folder, the pages in it.
     pub fn expanded(self) -> anyhow::Result<Vec<Page>> {
-        let Page::File(root) = &self else { return Ok(vec![self]) };
-        if !root.is_dir() {
-            return Ok(vec![self]);
+        match self {
+            Page::File(folder) if folder.is_dir() => Ok(pages_in(&folder)?.into_iter().map(Page::File).collect()),
+            page => Ok(vec![page]),
         }
-        let (mut folders, mut files) = (vec![root.clone()], Vec::new());
-        while let Some(folder) = folders.pop() {
-            watch::note(&folder);
-            let entries = std::fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-            for entry in entries.with_context(|| format!("cannot read {}", folder.display()))? {
-                let path = entry.path();
-                // A link to a folder is not followed, since it may lead in a circle.
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.push(path);
-                } else if path
-                    .extension()
-                    .is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"))
-                {
-                    files.push(path);
-                }
-            }
-        }
-        ensure!(!files.is_empty(), "there is no HTML file in {self}");
-        files.sort();
-        Ok(files.into_iter().map(Page::File).collect())
     }
+}
+
+/// The HTML files at any depth in a folder, in order of their paths. A link to a folder is not followed.
+pub fn pages_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let is_html = |end: &OsStr| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm");
+    let mut files = Vec::new();
+    watch::note(folder);
+    for entry in WalkDir::new(folder).min_depth(1) {
+        let entry = entry.map_err(|error| anyhow!("cannot read {}: {error}", folder.display()))?;
+        if entry.file_type().is_dir() {
+            watch::note(entry.path());
+        } else if entry.path().extension().is_some_and(is_html) {
+            files.push(entry.into_path());
+        }
+    }
+    ensure!(!files.is_empty(), "there is no HTML file in {}", folder.display());
+    files.sort();
+    Ok(files)
 }
 
 impl std::fmt::Display for Page {

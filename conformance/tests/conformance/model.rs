@@ -38,7 +38,7 @@ fn sections_come_from_the_index_or_from_links() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "tests.tsv", "group\tsection\tpath\r\npaper\t9.5\tin/a.html\r\npaper\t8.3\tout/b.html\r\n");
     write(folder.path(), "in/a.html", "");
-    let tests = suite::tests_in(&folder.path().join("in")).unwrap();
+    let tests = suite::listed_in(&folder.path().join("in")).unwrap();
     assert_eq!(tests.iter().map(|test| test.section.as_deref()).collect::<Vec<_>>(), [Some("9.5")]);
     let page = document("<link rel=help href='a/box.html#x'><link rel=HELP href='a/visudet.html#leading'>");
     assert_eq!(suite::linked_section(&page).as_deref(), Some("10.8.1"));

@@ -10,7 +10,7 @@ use boxproof_conformance::{Browser, Comparison, Geometry, Server, fixture};
 use boxproof_layout::{Document, View};
 
 use super::{Arguments, describe};
-use crate::load::Page;
+use crate::load::{Page, pages_in};
 use crate::output::{complain, emit, printable};
 use crate::status::Status;
 
@@ -42,8 +42,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
 
 impl Run<'_> {
     fn folder(&mut self, folder: &Path) -> anyhow::Result<()> {
-        let mut tests = suite::tests_in(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-        ensure!(!tests.is_empty(), "{} has no HTML files", folder.display());
+        let mut tests = suite::listed_in(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+        if tests.is_empty() {
+            tests.extend(pages_in(folder)?.into_iter().map(suite::Test::unlisted));
+        }
         if let Some(group) = &self.arguments.group {
             tests.retain(|test| test.group == *group);
             ensure!(!tests.is_empty(), "{} has no tests of the group `{group}`", folder.display());
