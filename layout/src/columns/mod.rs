@@ -17,7 +17,7 @@ use crate::lengths::TOLERANCE;
 use crate::sizing::ContainingBlock;
 use crate::tree::BoxId;
 
-/// No container has more columns than this, overflowing ones included.
+/// No container is divided into more columns than this.
 const MOST_COLUMNS: i64 = 1000;
 
 /// The part of the tall column that one column shows.

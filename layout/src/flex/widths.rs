@@ -43,7 +43,7 @@ impl<'t> Context<'t> {
         let mut sum = Extent::fixed(-gap);
         for item in self.flex_items(children, Surroundings { flow: &flow, containing, is_measuring: true }) {
             let settled = |wanted: Real<'t>| {
-                let (base, wanted) = (item.base + item.margins, wanted);
+                let base = item.base + item.margins;
                 let stuck =
                     (base.gt(wanted) & item.shrink.is_zero().into()) | (base.lt(wanted) & item.grow.is_zero().into());
                 (stuck & item.has_definite_base.into()).ite(item.hypothetical + item.margins, wanted) + gap

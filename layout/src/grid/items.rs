@@ -13,8 +13,7 @@ use crate::sizing::{AutoWidth, ContainingBlock, Limits, Room};
 use crate::tree::{BoxId, Contents, Replaced};
 
 fn is_automatic(size: &Size) -> bool {
-    matches!(size, Size::Auto | Size::FitContent | Size::Stretch)
-        || size.length().is_some_and(|length| length.has_percent())
+    matches!(size, Size::Auto | Size::FitContent | Size::Stretch) || size.has_percent()
 }
 
 impl<'t> Context<'t> {

@@ -144,9 +144,7 @@ impl<'a, 't> Grid<'a, 't> {
                 let Some((laid, width)) = measured else { continue };
                 let mut demand =
                     cx.row_demand(self.items[index], arrangement.tracks(index, Dimension::Rows), laid, *width);
-                [&mut demand.min_content, &mut demand.max_content, &mut demand.least]
-                    .into_iter()
-                    .for_each(|size| *size += shims[index]);
+                demand.enlarge(shims[index]);
                 all.push(demand);
             }
         }

@@ -76,8 +76,7 @@ impl Template<'_> {
 
     fn request(&self, style: &ComputedStyle, dimension: Dimension) -> Request {
         let lines = lines_of(style, dimension);
-        let own =
-            if dimension == Dimension::Columns { &style.grid_template_columns } else { &style.grid_template_rows };
+        let own = dimension.template(style);
         self.resolve(lines).map(Request::Definite).unwrap_or_else(|| match lines {
             [GridLine::Span(count, None), _] | [GridLine::Auto, GridLine::Span(count, None)] => {
                 Request::Span((*count).min(MOST_TRACKS as u32) as i32)

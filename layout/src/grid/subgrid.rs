@@ -34,8 +34,7 @@ impl<'t> Context<'t> {
     /// The children of an item that is a subgrid along an axis.
     pub(super) fn subgrid(&self, item: BoxId, dimension: Dimension) -> Option<&'t [BoxId]> {
         let style = self.style(item);
-        let list =
-            if dimension == Dimension::Columns { &style.grid_template_columns } else { &style.grid_template_rows };
+        let list = dimension.template(style);
         match &self.tree[item].contents {
             Contents::Grid(children) if list.subgrid && !style.containment().layout => Some(children),
             _ => None,
@@ -81,9 +80,7 @@ impl<'t> Grid<'_, 't> {
         for demand in &mut demands {
             let extra =
                 self.insets(dimension, demand.tracks.start)[0] + self.insets(dimension, demand.tracks.end - 1)[1];
-            [&mut demand.min_content, &mut demand.max_content, &mut demand.least]
-                .into_iter()
-                .for_each(|size| *size += extra);
+            demand.enlarge(extra);
             demand.tracks = demand.tracks.start + first..demand.tracks.end + first;
         }
         demands

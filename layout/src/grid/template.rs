@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use boxproof_solver::{Path, Real};
-use boxproof_style::{Breadth, ComputedStyle, Name, TrackItem, TrackSize};
+use boxproof_style::{Breadth, ComputedStyle, Name, TrackItem, TrackList, TrackSize};
 
 use crate::context::Context;
 use crate::lengths::TOLERANCE;
@@ -29,8 +29,11 @@ pub(super) struct Template<'s> {
     pub collapsible: Range<i32>,
 }
 
-fn items(style: &ComputedStyle, dimension: Dimension) -> &[TrackItem] {
-    if dimension == Dimension::Columns { &style.grid_template_columns.items } else { &style.grid_template_rows.items }
+impl Dimension {
+    /// `grid-template-columns` or `grid-template-rows`.
+    pub(super) fn template(self, style: &ComputedStyle) -> &TrackList {
+        if self == Dimension::Columns { &style.grid_template_columns } else { &style.grid_template_rows }
+    }
 }
 
 impl<'s> Template<'s> {
@@ -38,7 +41,7 @@ impl<'s> Template<'s> {
     pub fn new(style: &'s ComputedStyle, dimension: Dimension, repetitions: usize) -> Template<'s> {
         let implicit = if dimension == Dimension::Columns { &style.grid_auto_columns } else { &style.grid_auto_rows };
         let mut template = Template { implicit, ..Template::default() };
-        template.extend(items(style, dimension), repetitions);
+        template.extend(&dimension.template(style).items, repetitions);
         let areas = &style.grid_template_areas;
         template.count =
             (template.sizes.len() as i32)
@@ -55,7 +58,7 @@ impl<'s> Template<'s> {
         names: Vec<(Name, i32)>,
     ) -> Template<'s> {
         let mut template = Template { count, names, ..Template::default() };
-        let own = items(style, dimension);
+        let own = &*dimension.template(style).items;
         let fixed = own.iter().filter(|item| matches!(item, TrackItem::Names(_))).count();
         let lines = own.iter().flat_map(|item| match item {
             TrackItem::AutoRepeat { items, .. } => {
@@ -144,7 +147,7 @@ impl<'t> Context<'t> {
             };
             items.iter().map(track).sum()
         };
-        let all = items(style, dimension);
+        let all = &*dimension.template(style).items;
         let Some(repeated) =
             all.iter().find_map(|item| if let TrackItem::AutoRepeat { items, .. } = item { Some(items) } else { None })
         else {

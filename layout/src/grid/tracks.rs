@@ -64,6 +64,13 @@ pub(super) struct Demand<'t> {
     pub has_automatic_minimum: bool,
 }
 
+impl<'t> Demand<'t> {
+    pub fn enlarge(&mut self, by: Real<'t>) {
+        (self.min_content, self.max_content, self.least) =
+            (self.min_content + by, self.max_content + by, self.least + by);
+    }
+}
+
 /// The room that tracks are sized in.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Space<'t> {

@@ -39,7 +39,10 @@ fn is_fixed(size: &Size) -> bool {
 
 impl<'t> Context<'t> {
     pub(super) fn measure_cell(&self, container: Container<'t>) -> MeasuredCell<'t> {
-        let (content, align) = (self.layout_flow_root(&container), &self.style(container.id).vertical_align);
+        let (mut content, align) = (self.layout_flow_root(&container), &self.style(container.id).vertical_align);
+        if let Some(doubt) = container.doubt.or(content.doubt) {
+            content.height = self.unsure(content.height, doubt).non_negative();
+        }
         let has_lines = !content.alternatives.is_empty();
         MeasuredCell {
             is_on_baseline: !matches!(align, VerticalAlign::Top | VerticalAlign::Middle | VerticalAlign::Bottom)
@@ -114,7 +117,7 @@ impl<'t> Context<'t> {
             is_fixed(&self.style(cell).height) || table.is_some_and(|table| self.style(table).height != Size::Auto)
         };
         matches!(node.overflow.1, Overflow::Auto | Overflow::Scroll)
-            && node.style.height.length().is_some_and(|height| height.has_percent())
+            && node.style.height.has_percent()
             && node.is_in_flow()
             && !node.is_inline_level()
             && self.cell_around(id).is_some_and(is_restricted)

@@ -48,6 +48,10 @@ impl<'t> Column<'t> {
     }
 }
 
+fn total_percent(columns: &[Column]) -> Rational {
+    columns.iter().filter_map(|column| column.percent.as_ref()).fold(Rational::ZERO, |sum, own| sum + own)
+}
+
 /// The part of a span that lies in a table with so many columns.
 pub(super) fn within(span: &Range<usize>, count: usize) -> Range<usize> {
     span.start.min(count)..span.end.min(count)
@@ -83,8 +87,7 @@ impl<'t> Context<'t> {
         // Inside a box that is itself sized by its content's demands, percentages do not widen a table.
         let is_sized_by_content =
             |id| self.style(id).display == Display::TableCell || self.style(id).display.is_flex_or_grid();
-        let percent: Rational =
-            columns.iter().filter_map(|column| column.percent.as_ref()).fold(Rational::ZERO, |sum, own| sum + own);
+        let percent = total_percent(columns);
         if percent.is_positive()
             && self.style(id).width != Size::MaxContent
             && (purpose == Purpose::Layout || !self.tree.containers(id).any(is_sized_by_content))
@@ -108,7 +111,7 @@ impl<'t> Context<'t> {
         let is_bare = columns.is_empty() && (purpose == Purpose::Contribution || is_sized);
         let gaps = if is_bare { measures.spacing.x + measures.spacing.x } else { measures.gaps };
 
-        if measures.is_fixed && self.style(id).width.length().is_some_and(Length::has_percent) {
+        if measures.is_fixed && self.style(id).width.has_percent() {
             grid.max = WIDEST_TABLE - frame - gaps;
         }
         let captions =
@@ -178,8 +181,7 @@ impl<'t> Context<'t> {
         spanning.sort_by_key(|(cell, _)| (cell.columns.len(), cell.columns.start));
         spanning.iter().for_each(|(cell, own)| self.spread(&mut measures, cell, own));
 
-        let percents = measures.columns.iter().filter_map(|column| column.percent.as_ref());
-        let (mut left, total) = (Rational::ONE, percents.fold(Rational::ZERO, |sum, own| sum + own).max(Rational::ONE));
+        let (mut left, total) = (Rational::ONE, total_percent(&measures.columns).max(Rational::ONE));
         for percent in measures.columns.iter_mut().filter_map(|column| column.percent.as_mut()) {
             *percent = if is_fixed { &*percent / &total } else { percent.clone().min(left.clone()) };
             left -= &*percent;
@@ -244,8 +246,7 @@ impl<'t> Context<'t> {
                 column.percent = own.percent.as_ref().map(|percent| percent * &part);
             }
         } else {
-            let taken =
-                columns.iter().filter_map(|column| column.percent.as_ref()).fold(Rational::ZERO, |sum, own| sum + own);
+            let taken = total_percent(&columns);
             if let Some(surplus) = own.percent.as_ref().map(|percent| percent - taken).filter(Rational::is_positive) {
                 let mut free: Vec<_> = columns.iter_mut().filter(|column| column.percent.is_none()).collect();
                 // Percentages stay constants, so a column whose demand varies weighs in with the least of it.

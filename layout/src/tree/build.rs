@@ -16,6 +16,8 @@ pub(super) struct Builder<'d> {
     pub quote_depth: usize,
     /// The style of a `::first-letter` whose letter has not come yet.
     pub first_letter: Option<Arc<ComputedStyle>>,
+    /// A doubt about something that has no box to carry it, which the box that is being filled takes on.
+    pub stray_doubt: Option<Arc<str>>,
 }
 
 pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
@@ -26,6 +28,7 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
         counters: Counters::default(),
         quote_depth: 0,
         first_letter: None,
+        stray_doubt: None,
     };
     let html = document.dom.root();
     let window = ComputedStyle { display: Display::FlowRoot, ..ComputedStyle::default() };
@@ -143,15 +146,15 @@ impl Builder<'_> {
         let (Some(element), Some(style)) = (self.document.dom.element(node), self.styles.get(node)) else { return };
         let embeds_nothing =
             element.is("embed") && ["src", "type"].iter().all(|name| element.attribute(name).is_none());
+        if matches!(style.display, Display::None | Display::Contents) || element.is("br") || element.is("wbr") {
+            self.note_boxless(node, None, style);
+        }
         if style.display == Display::None || embeds_nothing {
             return;
         }
         self.counters.update(style, Some((&self.document.dom, node)));
         if style.display == Display::Contents {
-            if !is_never_a_container(element) {
-                self.children(node, style, boxes);
-            }
-            return;
+            return self.children(node, style, boxes);
         }
         let id = self.push(style.clone(), Origin::Element, node, Contents::Blocks(Vec::new()));
         boxes.push(id);
@@ -216,7 +219,10 @@ impl Builder<'_> {
             self.marker(id, &mut children);
         }
         if self.node(id).style.content_visibility != ContentVisibility::Hidden || display == Display::Inline {
+            let outer = self.stray_doubt.take();
             fill(self, &mut children);
+            let inner = std::mem::replace(&mut self.stray_doubt, outer);
+            self.doubt(id, inner);
         }
         if let Some(outer) = suspended {
             self.first_letter = outer;
@@ -250,18 +256,4 @@ impl Builder<'_> {
         };
         self.nodes[0].overflow = std::mem::replace(&mut self.nodes[source].overflow, VISIBLE);
     }
-}
-
-/// The whole number that an attribute starts with.
-pub(super) fn leading_number<T: std::str::FromStr>(element: &Element, name: &str) -> Option<T> {
-    element.attribute(name)?.trim().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-}
-
-/// CSS Display 3, appendix B: `display: contents` hides these.
-fn is_never_a_container(element: &Element) -> bool {
-    const TAGS: [&str; 14] = [
-        "br", "wbr", "meter", "progress", "canvas", "embed", "object", "audio", "iframe", "img", "video", "input",
-        "textarea", "select",
-    ];
-    !element.is_html() || TAGS.contains(&element.tag())
 }

@@ -73,7 +73,12 @@ impl Builder<'_> {
         for &item in &items {
             self.node_mut(item).is_item = !self.node(item).is_absolute();
         }
-        items.sort_by_key(|&item| if self.node(item).is_absolute() { 0 } else { self.node(item).style.order });
+        let is_legacy = matches!(self.node(container).style.display, Display::WebkitBox | Display::WebkitInlineBox);
+        items.sort_by_key(|&item| match self.node(item) {
+            node if node.is_absolute() => 0,
+            node if is_legacy => i64::from(node.style.box_ordinal_group) - 1,
+            node => node.style.order.into(),
+        });
         items
     }
 
@@ -196,8 +201,7 @@ impl Builder<'_> {
         // What is not modelled about an inline box or a line's breaks puts the whole paragraph in doubt.
         let inline = |token: &Token| if let Token::Open(id, _) = *token { Some(id) } else { None };
         let doubt = tokens.iter().filter_map(inline).find_map(|id| self.node(id).unsupported.clone());
-        let node = self.node_mut(container);
-        node.unsupported = node.unsupported.take().or(doubt);
+        self.doubt(container, doubt);
         Contents::Paragraph(Box::new(paragraph))
     }
 

@@ -53,9 +53,12 @@ const DATE: &[&str] = &["mm|00", "/", "dd|00", "/", YEAR];
 const TIME: &[&str] = &["00", ":", "00", "\u{202f}", "AM|PM"];
 
 impl Builder<'_> {
+    /// Chromium measures such text word by word, so that nothing kerns with a space.
     fn text_width(&self, id: BoxId, text: &str) -> f32 {
         let style = &self.node(id).style;
-        self.document.font(style).shape(&style.transform_text(text, None), false).advances.iter().sum()
+        let (font, text) = (self.document.font(style), style.transform_text(text, None));
+        let width = |part: &str| font.shape(part, false).advances.iter().sum::<f32>();
+        text.split(' ').chain(text.matches(' ')).map(width).sum()
     }
 
     pub fn input(&mut self, id: BoxId, element: &Element, kind: &str, size: u32) -> Control {
@@ -86,7 +89,8 @@ impl Builder<'_> {
         let node = self.node(input);
         let own = self.styles.pseudo(node.element, Pseudo::FileSelectorButton).cloned();
         let style = own.unwrap_or_else(|| node.style.anonymous_child(Display::InlineBlock).into());
-        let button = self.push(style, Origin::Pseudo(Pseudo::FileSelectorButton), node.element, Contents::Bullet);
+        let button =
+            self.push(style, Origin::Pseudo(Pseudo::FileSelectorButton), node.element, Contents::Blocks(Vec::new()));
         self.adopt(input, &[button]);
         self.button(button, Some("Choose File"), "button");
         button
@@ -139,7 +143,7 @@ fn option_labels(dom: &Dom, parent: NodeId, indent: &str, labels: &mut Vec<Strin
         match dom.element(child) {
             Some(group) if group.is("optgroup") && indent.is_empty() => option_labels(dom, child, "    ", labels),
             Some(option) if option.is("option") => {
-                let text: String = dom.children(child).iter().filter_map(|&text| dom.text(text)).collect();
+                let text = dom.text_content(child);
                 let label = option.attribute("label").filter(|label| !label.is_empty()).unwrap_or(&text);
                 labels.push(format!("{indent}{}", label.split_ascii_whitespace().collect::<Vec<_>>().join(" ")));
             }

@@ -92,8 +92,7 @@ fn reverse(counter: &mut Counter, dom: &Dom, list: NodeId) {
     let Some(element) = dom.element(list).filter(|list| list.is("ol") && list.attribute("reversed").is_some()) else {
         return;
     };
-    let items = dom.children(list).iter().filter(|&&child| dom.element(child).is_some_and(|child| child.is("li")));
-    let start = element.attribute("start").and_then(|start| start.trim().parse().ok());
-    counter.value = start.unwrap_or(items.count() as i32).saturating_add(1);
+    let items = dom.children(list).iter().filter(|&&child| dom.is(child, "li"));
+    counter.value = element.integer("start").unwrap_or(items.count() as i32).saturating_add(1);
     counter.step = -1;
 }

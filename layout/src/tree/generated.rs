@@ -7,6 +7,8 @@ use boxproof_style::{
     Pseudo, WhiteSpaceCollapse,
 };
 
+use boxproof_text::first_letter_length;
+
 use super::build::Builder;
 use super::containers::is_white_space;
 use super::{BoxId, Contents, Origin, Replaced};
@@ -30,8 +32,12 @@ impl Builder<'_> {
         if let Some(letter_style) = self.first_letter.take_if(|_| !is_white_space(text))
             && let Some(length) = first_letter_length(text)
         {
-            let letter =
-                self.push(letter_style.clone(), Origin::Pseudo(Pseudo::FirstLetter), element, Contents::Bullet);
+            let letter = self.push(
+                letter_style.clone(),
+                Origin::Pseudo(Pseudo::FirstLetter),
+                element,
+                Contents::Blocks(Vec::new()),
+            );
             let inner = plain(self, &text[..length], &letter_style);
             self.arrange(letter, vec![inner]);
             boxes.push(letter);
@@ -49,6 +55,7 @@ impl Builder<'_> {
         let Content::Items(items) = &style.content else { return };
         self.counters.update(style, None);
         if style.display == Display::Contents {
+            self.note_boxless(element, Some(pseudo), style);
             return self.content(items, element, style, boxes);
         }
         let id = self.push(style.clone(), Origin::Pseudo(pseudo), element, Contents::Blocks(Vec::new()));
@@ -132,13 +139,12 @@ impl Builder<'_> {
     /// A `details` element without a `summary` shows one of the browser's.
     pub fn default_summary(&mut self, element: NodeId, parent: &ComputedStyle, boxes: &mut Vec<BoxId>) {
         let dom = &self.document.dom;
-        let is = |node: NodeId, tag: &str| dom.element(node).is_some_and(|element| element.is(tag));
-        if is(element, "details") && !dom.children(element).iter().any(|&child| is(child, "summary")) {
+        if dom.is(element, "details") && !dom.children(element).iter().any(|&child| dom.is(child, "summary")) {
             let mut style = parent.anonymous_child(Display::ListItem);
             (style.list_style_type, style.list_style_position) =
                 (ListStyleType::DisclosureClosed, ListStylePosition::Inside);
             let style = Arc::new(style);
-            let summary = self.push(style.clone(), Origin::Anonymous, element, Contents::Bullet);
+            let summary = self.push(style.clone(), Origin::Anonymous, element, Contents::Blocks(Vec::new()));
             self.container(summary, |builder, children| builder.text("Details", None, element, &style, children));
             boxes.push(summary);
         }
@@ -166,7 +172,7 @@ impl Builder<'_> {
             style.text_wrap_mode = boxproof_style::TextWrapMode::Nowrap;
         }
         let style = Arc::new(style);
-        let marker = self.push(style.clone(), Origin::Pseudo(Pseudo::Marker), element, Contents::Bullet);
+        let marker = self.push(style.clone(), Origin::Pseudo(Pseudo::Marker), element, Contents::Blocks(Vec::new()));
         let letter = self.first_letter.take();
         let mut inner = Vec::new();
         match (content, image, &list.list_style_type) {
@@ -190,17 +196,4 @@ impl Builder<'_> {
             children.push(marker);
         }
     }
-}
-
-/// The length of the first letter with the white space and punctuation before it and the punctuation after it.
-fn first_letter_length(text: &str) -> Option<usize> {
-    // Unicode's classes Ps, Pe, Pi, Pf and Po, in the blocks where nearly all of their use falls.
-    let is_punctuation = |c: char| {
-        "!\"#%&'()*,./:;?@[\\]{}¡§«¶·»¿".contains(c)
-            || matches!(c, '\u{2016}'..='\u{2027}' | '\u{2030}'..='\u{203e}' | '\u{3001}'..='\u{3003}' | '\u{3008}'..='\u{3011}')
-    };
-    let letter = text.trim_start().trim_start_matches(is_punctuation);
-    letter.chars().next().filter(|c| !c.is_whitespace())?;
-    let length = boxproof_text::grapheme_starts(letter).into_iter().find(|&start| start > 0).unwrap_or(letter.len());
-    Some(text.len() - letter[length..].trim_start_matches(is_punctuation).len())
 }

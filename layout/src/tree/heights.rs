@@ -17,7 +17,7 @@ pub(super) fn minds_definite_height(nodes: &[BoxNode], node: &BoxNode) -> bool {
     let (style, is_relative) = (&node.style, |id: BoxId| uses_height_basis(&nodes[id.index()]));
     let passes_down = |id: &BoxId| {
         let item = &nodes[id.index()];
-        item.minds_definite_height || item.style.flex_basis.length().is_some_and(Length::has_percent)
+        item.minds_definite_height || item.style.flex_basis.has_percent()
     };
     match &node.contents {
         _ if node.is_multi_column() || node.width_follows_height() => true,

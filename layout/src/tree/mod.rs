@@ -18,8 +18,8 @@ mod table;
 use std::sync::Arc;
 
 use boxproof_style::{
-    ComputedStyle, Display, Document, FlexDirection, FlexWrap, Float, Length, NodeId, Overflow, Pseudo, QuirksMode,
-    Size, Styles,
+    ComputedStyle, Display, Document, FlexDirection, FlexWrap, Float, NodeId, Overflow, Pseudo, QuirksMode, Size,
+    Styles,
 };
 
 pub(crate) use controls::Control;
@@ -191,7 +191,7 @@ impl BoxNode {
 
     /// Whether it has a vertical size that refers to its containing block.
     pub(crate) fn has_relative_height(&self) -> bool {
-        let is_relative = |size: &Size| *size == Size::Stretch || size.length().is_some_and(Length::has_percent);
+        let is_relative = |size: &Size| *size == Size::Stretch || size.has_percent();
         [&self.style.height, &self.style.min_height, &self.style.max_height].into_iter().any(is_relative)
     }
 

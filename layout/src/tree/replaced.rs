@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use boxproof_style::{Display, Element, ElementImage, Float, Length, NaturalSize, NodeId, Overflow, QuirksMode, Size};
 
-use super::build::{Builder, leading_number};
+use super::build::Builder;
 use super::{BoxId, Contents, Control, Origin};
 
 /// What gives a replaced box its natural size.
@@ -34,7 +34,7 @@ impl Builder<'_> {
     /// Fills the box of a replaced element. It returns false for any other element.
     pub fn build_replaced(&mut self, id: BoxId, element: &Element) -> bool {
         let node = self.node(id).element;
-        let count = |name: &str, default: u32| leading_number(element, name).unwrap_or(default);
+        let count = |name: &str, default: u32| element.integer(name).unwrap_or(default);
         let positive = |name: &str, default: u32| Some(count(name, default)).filter(|&n| n > 0).unwrap_or(default);
         let kind = element.attribute("type").unwrap_or_default().to_ascii_lowercase();
         let (document, style) = (self.document, self.node(id).style.clone());
@@ -74,8 +74,7 @@ impl Builder<'_> {
                 _ if element.is("object") && self.falls_back(node, element) => return false,
                 _ => Replaced::image(NO_SIZE),
             },
-            "iframe" | "audio" => Replaced::image(NO_SIZE),
-            "meter" | "progress" => Replaced::image(NO_SIZE),
+            "iframe" | "audio" | "meter" | "progress" => Replaced::image(NO_SIZE),
             "textarea" => control(Control::TextArea { columns: positive("cols", 20), rows: positive("rows", 2) }),
             "select" => {
                 let rows = positive("size", if element.attribute("multiple").is_some() { 4 } else { 1 });
@@ -94,7 +93,7 @@ impl Builder<'_> {
 
     /// Whether an `object` shows its children because it has nothing to embed.
     fn falls_back(&self, node: NodeId, element: &Element) -> bool {
-        match element.attribute("data").and_then(|data| self.document.url.join(data).ok()) {
+        match element.attribute("data").and_then(|data| self.document.base.join(data).ok()) {
             Some(url) => self.document.bytes(&url).is_err(),
             None => {
                 let dom = &self.document.dom;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use boxproof_style::Display;
 
-use super::build::{Builder, leading_number};
+use super::build::Builder;
 use super::{BoxId, Contents};
 
 /// A cell with the rows and columns that it covers.
@@ -142,7 +142,7 @@ impl Builder<'_> {
     fn span(&self, id: BoxId, name: &str, limit: usize) -> usize {
         let element = self.node(id).own_element().and_then(|element| self.document.dom.element(element));
         let value = element.filter(|element| ["td", "th", "col", "colgroup"].contains(&element.tag()));
-        value.and_then(|element| leading_number(element, name)).unwrap_or(1).min(limit)
+        value.and_then(|element| element.integer(name)).unwrap_or(1).min(limit)
     }
 
     fn add_column(&self, table: &mut Table, column: BoxId) {

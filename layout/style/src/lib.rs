@@ -23,7 +23,7 @@ pub use dom::{Dom, Element, NodeId, QuirksMode};
 pub use image::{ElementImage, NaturalSize};
 pub use load::{LoadCache, LoadError, Loader};
 pub use media::{Constraint, MEDIA_FEATURES, Query, SizeCondition};
-pub use properties::{ComputedStyle, Effect, Longhand, Source, Unsupported, supported_css};
+pub use properties::{ComputedStyle, Longhand, Source, Unsupported, supported_css};
 pub use selector::{Pseudo, Selector, SelectorError};
 pub use url::Url;
 pub use values::*;

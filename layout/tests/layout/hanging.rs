@@ -1,9 +1,7 @@
 //! Spaces that hang are no overflow.
 
-use std::sync::Arc;
-
-use boxproof_layout::{Arena, Fragment, Kind, MediaCell, Rendering};
-use boxproof_solver::{Interval, Point};
+use boxproof_layout::{Fragment, Kind};
+use boxproof_solver::Point;
 
 fn first_inline<'t>(fragment: &'t Fragment<'t>) -> Option<&'t Fragment<'t>> {
     let inside = || fragment.children().find_map(|(_, child)| first_inline(child.fragment));
@@ -13,14 +11,11 @@ fn first_inline<'t>(fragment: &'t Fragment<'t>) -> Option<&'t Fragment<'t>> {
 /// The left and right of the overflow box of an inline box in a narrow paragraph, from its own corner, and its width.
 fn overflow(style: &str, content: &str) -> [f64; 3] {
     let font = "width: 50px; font: 20px 'Liberation Mono'; white-space: pre-wrap";
-    let document = crate::document(&format!("<p style=\"{font}; {style}\"><span>{content}</span>b"));
-    let side = Interval::closed(800.into(), 800.into());
-    let cell = MediaCell::new(side.clone(), side, 16);
-    let (tree, arena) = (Arc::new(cell.tree(&document)), Arena::default());
-    let rendering = Rendering::new(&tree, &arena, cell.declare(&arena).0);
-    let inline = first_inline(rendering.root).unwrap();
-    let rect = inline.overflow_box();
-    [rect.left, rect.right, inline.width].map(|term| term.at(&Point::default()).to_f64().round())
+    crate::with_rendering(&format!("<p style=\"{font}; {style}\"><span>{content}</span>b"), |rendering| {
+        let inline = first_inline(rendering.root).unwrap();
+        let rect = inline.overflow_box();
+        [rect.left, rect.right, inline.width].map(|term| term.at(&Point::default()).to_f64().round())
+    })
 }
 
 #[test]

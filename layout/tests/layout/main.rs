@@ -8,7 +8,7 @@ mod reductions;
 use std::sync::Arc;
 
 use boxproof_layout::style::{Environment, Url};
-use boxproof_layout::{Document, Snapshot, View};
+use boxproof_layout::{Arena, Document, MediaCell, Rendering, Snapshot, View, interval};
 use boxproof_text::Installed;
 
 /// A page whose body has no margins.
@@ -19,7 +19,14 @@ fn document(body: &str) -> Document {
     Document::load_with(&Url::parse("file:///page.html").unwrap(), loader, &environment).unwrap()
 }
 
-/// Its rendering in the default window.
+/// Its boxes in the default window.
 fn snapshot(body: &str) -> Snapshot {
     Snapshot::new(&document(body), View::default())
+}
+
+/// Shows `look` the terms of its rendering in the default window.
+fn with_rendering<T>(body: &str, look: impl FnOnce(&Rendering) -> T) -> T {
+    let cell = MediaCell::new(interval(&(800.0..=800.0)), interval(&(600.0..=600.0)), 16);
+    let (tree, arena) = (cell.tree(&document(body)), Arena::default());
+    look(&Rendering::new(&tree, &arena, cell.declare(&arena).0))
 }

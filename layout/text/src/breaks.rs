@@ -72,7 +72,7 @@ pub fn break_opportunities(text: &str, rules: BreakRules) -> Vec<usize> {
 }
 
 /// The byte offset of each user-perceived character.
-pub fn grapheme_starts(text: &str) -> Vec<usize> {
+pub(crate) fn grapheme_starts(text: &str) -> Vec<usize> {
     if text.is_ascii() {
         return (0..text.len()).collect();
     }

@@ -1,7 +1,7 @@
 //! A resolved family list: the faces to try, in order, for each character.
 
 use crate::face::Face;
-use crate::liberation::Liberation;
+use crate::liberation::{Liberation, parse};
 use crate::library::Sources;
 use crate::matching::closest;
 use crate::shape::{Shaped, Shaper};
@@ -130,8 +130,8 @@ impl Font {
 
     fn embedded(&self, family: &FontFamily) -> Option<harfrust::Font> {
         let file = Liberation::standing_in_for(family)?.file(self.0.spec.weight >= 600.0, self.0.spec.italic);
-        let parse = || harfrust::Font::new(file, 0).expect("the embedded fonts are valid");
-        Some(self.0.sources.files.embedded.get_or_make(&file.as_ptr().addr(), parse))
+
+        Some(self.0.sources.files.embedded.get_or_make(&file.as_ptr().addr(), || parse(file)))
     }
 
     pub(crate) fn installed_fallback(&self, character: char) -> Option<Arc<Face>> {

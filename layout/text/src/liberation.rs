@@ -49,3 +49,8 @@ impl Liberation {
         FILES[self as usize][usize::from(bold) + 2 * usize::from(italic)]
     }
 }
+
+/// The font in one of the embedded files.
+pub(crate) fn parse(file: &'static [u8]) -> harfrust::Font {
+    harfrust::Font::new(file, 0).expect("the embedded fonts are valid")
+}

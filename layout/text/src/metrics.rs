@@ -1,6 +1,8 @@
 //! The metrics of a face, in em, and Chromium's rounding of them.
 
+use crate::liberation::{Liberation, parse};
 use harfrust::GlyphId;
+use std::sync::LazyLock;
 
 /// A face's metrics in em. Ascent and descent are both positive.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +52,12 @@ impl Metrics {
             average_char_width: positive(metrics.average_char_width()).unwrap_or(zero_advance),
             max_char_width: metrics.bounds().x_max - metrics.bounds().x_min,
         }
+    }
+
+    /// Those of the browser's default font, which media queries refer to.
+    pub fn of_default_font() -> Self {
+        static METRICS: LazyLock<Metrics> = LazyLock::new(|| Metrics::of(&parse(Liberation::Serif.file(false, false))));
+        *METRICS
     }
 
     pub(crate) fn scaled(self, factor: f32) -> Self {

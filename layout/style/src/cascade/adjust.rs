@@ -3,7 +3,7 @@
 use super::Inputs;
 use super::order::Slot;
 use crate::values::*;
-use crate::{ComputedStyle, Dom, Element, Longhand, NodeId, Pseudo};
+use crate::{ComputedStyle, Dom, Longhand, NodeId, Pseudo};
 
 /// What about an element, other than its rules, changes its computed values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,13 +18,14 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(dom: &Dom, node: NodeId) -> Self {
-        match dom.element(node).map_or("", Element::tag) {
+        let Some(element) = dom.element(node) else { return Self::Ordinary };
+        match element.tag() {
             "input" if dom.is_input(node, "checkbox radio") => Self::Toggle,
-            "select" if !dom.has(node, "multiple") && dom.attribute(node, "size").is_none_or(|size| size == "1") => {
+            "select" if !dom.has(node, "multiple") && element.integer::<u32>("size").is_none_or(|size| size <= 1) => {
                 Self::DropDown
             }
-            "audio" | "br" | "canvas" | "embed" | "iframe" | "img" | "input" | "meter" | "object" | "progress"
-            | "select" | "svg" | "textarea" | "video" | "wbr" => Self::Replaced,
+            "audio" | "br" | "canvas" | "embed" | "iframe" | "img" | "input" | "math" | "meter" | "object"
+            | "progress" | "select" | "svg" | "textarea" | "video" | "wbr" => Self::Replaced,
             _ => Self::Ordinary,
         }
     }

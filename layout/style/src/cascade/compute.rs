@@ -7,7 +7,7 @@ use crate::grammar::Subject;
 use crate::properties::{INITIAL, Property, Syntax, Value};
 use crate::sheet::{Declaration, Origin, Specified, Wide};
 use crate::values::{ContainerType, Direction, Display};
-use crate::{ComputedStyle, Effect, Element, Longhand, Pseudo, Source, Unsupported};
+use crate::{ComputedStyle, Element, Longhand, Pseudo, Source, Unsupported};
 use cssparser::Parser;
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -209,7 +209,7 @@ impl<'a> Builder<'a> {
     fn record(&mut self, slot: Slot, source: Arc<Source>) {
         let (property, inherited) = slot.describe();
         let known = self.style.unsupported.iter().any(|entry| entry.source == source && entry.property == property);
-        if !known && slot.longhand().is_none_or(|longhand| longhand.effect() == Effect::Layout) {
+        if !known {
             self.style.unsupported.push(Unsupported { property, inherited, source });
         }
     }
@@ -238,10 +238,11 @@ impl<'a> Builder<'a> {
         if let Property::Modelled { syntax, quirky } = &declaration.property
             && let Some((values, unmodelled)) = self.read(slot, winner, syntax, *quirky && substituted.is_none(), text)
         {
-            return Outcome {
-                specified: Specified::Constant(values),
-                doubt: if unmodelled { own_source() } else { doubt },
-            };
+            // A background image that is not modelled stands for itself, as one whose colours are not known.
+            let is_background =
+                syntax.longhands.contains(&Longhand::BackgroundImage) || slot == Slot::of(Longhand::MaskImage);
+            let doubt = if unmodelled && !is_background { own_source() } else { doubt };
+            return Outcome { specified: Specified::Constant(values), doubt };
         }
         match Specified::of(&declaration.property, text, &block.sheet) {
             Some(Specified::Unmodelled) => Outcome { specified: Specified::Wide(Wide::Unset), doubt: own_source() },

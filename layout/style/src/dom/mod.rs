@@ -7,6 +7,7 @@ mod state;
 
 use html5ever::{LocalName, Namespace, ns};
 use rustc_hash::FxHashMap;
+use std::str::FromStr;
 
 pub use html5ever::tree_builder::QuirksMode;
 
@@ -59,10 +60,22 @@ impl Element {
         self.tag() == tag && self.is_html()
     }
 
+    /// The integer that an attribute starts with, if it is within the range of `T`.
+    pub fn integer<T: FromStr>(&self, name: &str) -> Option<T> {
+        integer(self.attribute(name)?)
+    }
+
     /// The value of an attribute.
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| &**key == name).map(|(_, value)| value.as_str())
     }
+}
+
+/// HTML's integers end at the first character that is not a digit.
+pub(crate) fn integer<T: FromStr>(value: &str) -> Option<T> {
+    let value = value.trim_ascii_start();
+    let sign = usize::from(value.starts_with(['+', '-']));
+    value[..sign + value[sign..].bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
 }
 
 #[derive(Debug)]

@@ -2,6 +2,7 @@
 
 use super::{Dom, NodeId};
 use crate::grammar::is_among;
+use unicode_bidi::Direction;
 
 impl Dom {
     /// The nearest `lang` attribute, or nothing.
@@ -14,17 +15,23 @@ impl Dom {
     pub(crate) fn declares_rtl(&self, node: NodeId) -> Option<bool> {
         match self.attribute(node, "dir").or_else(|| self.is(node, "bdi").then_some("auto"))? {
             dir if is_among(dir, "ltr rtl") => Some(is_among(dir, "rtl")),
-            dir if is_among(dir, "auto") => {
-                let value = self.attribute(node, "value").filter(|_| self.is(node, "input"));
-                let texts = value.into_iter().chain(self.descendants(node).filter_map(|node| self.text(node)));
-                let first = texts.flat_map(str::chars).find(|character| character.is_alphabetic());
-                Some(first.is_some_and(|letter| {
-                    matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{feff}'
-                        | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
-                }))
-            }
+            dir if is_among(dir, "auto") => Some(self.first_direction(node) == Some(Direction::Rtl)),
             _ => None,
         }
+    }
+
+    /// That of the first strong character, outside the elements that have a direction of their own or are not text.
+    fn first_direction(&self, node: NodeId) -> Option<Direction> {
+        let value = self.attribute(node, "value").filter(|_| self.is(node, "input"));
+        if let Some(text) = value.or(self.text(node)) {
+            return Some(unicode_bidi::get_base_direction_full(text))
+                .filter(|direction| *direction != Direction::Mixed);
+        }
+        let is_apart = |child| {
+            self.is_any(child, "bdi script style textarea")
+                || self.attribute(child, "dir").is_some_and(|dir| is_among(dir, "ltr rtl auto"))
+        };
+        self.children(node).iter().filter(|&&child| !is_apart(child)).find_map(|&child| self.first_direction(child))
     }
 
     pub(crate) fn has(&self, node: NodeId, attribute: &str) -> bool {

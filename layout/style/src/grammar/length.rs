@@ -1,7 +1,7 @@
 //! Lengths and their units.
 
 use super::calc::{Quantity, quantity};
-use super::{Context, Parsed, invalid, unless, valid_if};
+use super::{Context, PageFacts, Parsed, invalid, unless, valid_if};
 use crate::ComputedStyle;
 use crate::values::{Length, LineHeight, Linear};
 use boxproof_text::Metrics;
@@ -19,7 +19,8 @@ pub fn unit(name: &str, cx: &Context) -> Option<Length> {
     let cqh = || cx.subject().containers[1].map_or_else(vh, |node| crate::Expr::Container(node, true).into());
     let em = |style: &ComputedStyle| style.specified_font_size.length.clone();
     let measure = |style: &ComputedStyle, pick: fn(&Metrics) -> f32| {
-        em(style) * cx.subject().page.map_or(0.5, |page| pick(page.fonts.font(&style.font_spec()).metrics()))
+        let of_page = |page: &PageFacts| *page.fonts.font(&style.font_spec()).metrics();
+        em(style) * pick(&cx.subject().page.map_or_else(Metrics::of_default_font, of_page))
     };
     Some(match_ignore_ascii_case! { name,
         "px" => Length::Px(1.0),

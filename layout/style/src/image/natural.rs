@@ -76,24 +76,8 @@ impl NaturalSize {
     }
 }
 
-/// The orientation tag in the first directory of a JPEG's Exif segment.
 fn exif_orientation(jpeg: &[u8]) -> Option<u32> {
-    let mut segment = jpeg.get(2..)?;
-    let tiff = loop {
-        let &[0xff, marker, high, low] = segment.first_chunk()? else { return None };
-        let (data, rest) = segment.split_at_checked(2 + usize::from(u16::from_be_bytes([high, low])))?;
-        match data.get(4..)?.strip_prefix(b"Exif\0\0") {
-            Some(tiff) if marker == 0xe1 => break tiff,
-            // The pixels start here.
-            _ if marker == 0xda => return None,
-            _ => segment = rest,
-        }
-    };
-    let read = |offset: usize, length: usize| {
-        let (bytes, append) = (tiff.get(offset..offset + length)?.iter(), |sum, byte: &u8| sum << 8 | u32::from(*byte));
-        Some(if tiff.starts_with(b"II") { bytes.rev().fold(0, append) } else { bytes.fold(0, append) })
-    };
-    let directory = read(4, 4)? as usize;
-    let mut entries = (0..read(directory, 2)? as usize).map(|index| directory + 2 + 12 * index);
-    read(entries.find(|&entry| read(entry, 2) == Some(0x0112))? + 8, 2)
+    let read = exif::Reader::new().continue_on_error(true).read_from_container(&mut std::io::Cursor::new(jpeg));
+    let fields = read.or_else(|error| error.distill_partial_result(drop)).ok()?;
+    fields.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)
 }

@@ -4,12 +4,15 @@
 //! therefore one more [`Query`] of the document, whose value the cascade takes as given and layout then verifies.
 
 use super::{Device, Query, QueryId, QueryTable};
-use crate::grammar::{Context, Parsed, custom_name, rest};
+use crate::grammar::{Context, Parsed, custom_name, is_among, rest};
 use crate::values::{ContainerType, Name};
 use crate::{ComputedStyle, NodeId};
-use cssparser::Parser;
+use cssparser::{Parser, Token};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// The units and the functions that a query may use.
+const PLAIN: &str = "px em rem pt pc in cm mm q calc min max clamp";
 
 /// The prelude of one `@container` rule.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,21 +26,19 @@ pub struct SizeCondition {
 }
 
 impl SizeCondition {
-    /// `None` for what is not modelled: style and scroll-state queries, lists, and `em` mixed with `rem`.
+    /// `None` for what is not modelled: style and scroll-state queries, lists, units of the window or of a
+    /// font's metrics, and `em` mixed with `rem`.
     pub(crate) fn parse(input: &mut Parser, cx: &Context) -> Option<Self> {
         let name = input.try_parse(|input| custom_name(input, "none not and or")).ok();
         let text = rest(input).to_ascii_lowercase().replace("inline-size", "width").replace("block-size", "height");
-        let (em, rem) = (text.matches("em").count(), text.matches("rem").count());
-        let is_plain = !["style(", "scroll-state(", "var(", "cq", "vw", "vh"].iter().any(|word| text.contains(word));
+        let mut words = Vec::new();
+        units_and_functions(&mut Parser::new(&text), &mut words);
+        let has = |wanted: &str| words.iter().any(|word| word == wanted);
+        let is_plain = words.iter().all(|word| is_among(word, PLAIN)) && !(has("em") && has("rem"));
         let device = Device { screen: None, features: &[], cx: Context::new(cx.base) };
         let query: Parsed<Query> = Parser::new(&text).parse_entirely(|input| device.condition(input, false));
         let needs_height = ["height", "aspect-ratio", "orientation"].iter().any(|word| text.contains(word));
-        query.ok().filter(|_| is_plain && (rem == 0 || rem == em)).map(|query| Self {
-            name,
-            query,
-            in_rem: rem > 0,
-            needs_height,
-        })
+        query.ok().filter(|_| is_plain).map(|query| Self { name, query, in_rem: has("rem"), needs_height })
     }
 
     /// Whether an element with this style can answer the query.
@@ -45,6 +46,20 @@ impl SizeCondition {
         let kind = style.container_type;
         (kind == ContainerType::Size || (kind == ContainerType::InlineSize && !self.needs_height))
             && self.name.as_ref().is_none_or(|name| style.container_name.contains(name))
+    }
+}
+
+fn units_and_functions(input: &mut Parser, words: &mut Vec<String>) {
+    while let Ok(token) = input.next() {
+        if let Token::Dimension { unit: word, .. } | Token::Function(word) = token {
+            words.push(word.to_string());
+        }
+        if matches!(token, Token::Function(_) | Token::ParenthesisBlock) {
+            let _ = input.parse_nested_block(|input| {
+                units_and_functions(input, words);
+                Parsed::Ok(())
+            });
+        }
     }
 }
 

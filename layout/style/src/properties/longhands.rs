@@ -23,7 +23,7 @@ macro_rules! longhands {
             pub quirky_margins: (bool, bool),
             /// Whether the page set a background or border, which takes a control's native look away.
             pub author_decorated: bool,
-            /// The winning declarations, inherited ones too, that could move a box and are not modelled.
+            /// The declarations, inherited ones too, that bear on it and are not modelled.
             pub unsupported: Vec<Unsupported>,
         }
 
@@ -46,7 +46,7 @@ macro_rules! longhands {
             }
 
             /// Whether it can move a box.
-            pub fn effect(self) -> Effect {
+            pub(crate) fn effect(self) -> Effect {
                 match self { $(Self::$id => Effect::$effect,)+ $(Self::$t | Self::$r | Self::$b | Self::$l => Effect::$seffect,)+ }
             }
         }

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 /// What a property can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub(crate) enum Effect {
     /// It can move or resize a box.
     Layout,
     /// It changes only what is drawn.
@@ -56,7 +56,7 @@ impl fmt::Display for Source {
     }
 }
 
-/// A winning declaration that could move a box and is not modelled.
+/// A declaration that wins or may win, could move a box or change what a rule sees of it, and is not modelled.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Unsupported {
     /// The longhand that it sets.

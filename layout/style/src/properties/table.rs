@@ -96,7 +96,6 @@ longhands! {
         BorderSpacingX "-webkit-border-horizontal-spacing" border_spacing_x: Length = Length::ZERO, length::distance, inherited, Layout;
         BorderSpacingY "-webkit-border-vertical-spacing" border_spacing_y: Length = Length::ZERO, length::distance, inherited, Layout;
         CaptionSide "caption-side" caption_side: CaptionSide = CaptionSide::Top, keyword, inherited, Layout;
-        EmptyCells "empty-cells" empty_cells: EmptyCells = EmptyCells::Show, keyword, inherited, Paint;
 
         FlexDirection "flex-direction" flex_direction: FlexDirection = FlexDirection::Row, keyword, reset, Layout;
         FlexWrap "flex-wrap" flex_wrap: FlexWrap = FlexWrap::Nowrap, keyword, reset, Layout;
@@ -171,7 +170,6 @@ longhands! {
         Clip "clip" clip: Option<Arc<Sides<Option<Length>>>> = None, boxes::clip, reset, Paint;
         ClipPath "clip-path" clip_path: ClipPath = ClipPath::None, boxes::clip_path, reset, Paint;
         ObjectFit "object-fit" object_fit: ObjectFit = ObjectFit::Fill, keyword, reset, Paint;
-        PointerEvents "pointer-events" pointer_events: PointerEvents = PointerEvents::Auto, keyword, inherited, Paint;
         /// `None` is `currentcolor`.
         TextFillColor "-webkit-text-fill-color" text_fill_color: Option<Color> = None, color::unless_current, inherited, Paint;
         /// The colours of the shadows.

@@ -92,10 +92,10 @@ pub const UNMODELLED_FUNCTIONS: &[&str] = &[
 /// The families of properties that move no box by themselves. Only `@supports` asks about them.
 const IGNORED: &str = "accent-color anchor-name anchor-scope animation app-region backface-visibility \
     background-blend-mode border-image border-shape box-shadow caret clip-rule color-interpolation column-rule \
-    corner cursor dominant-baseline fill flood font-palette font-synthesis forced-color-adjust \
+    corner cursor dominant-baseline empty-cells fill flood font-palette font-synthesis forced-color-adjust \
     hyphenate-limit-chars image-rendering interactivity interpolate-size marker mask math object-position offset \
-    outline overflow-anchor overlay overscroll-behavior page paint-order perspective-origin position-anchor \
-    position-try-order position-visibility print-color-adjust reading-flow reading-order resize row-rule ruby-align \
+    outline overflow-anchor overlay overscroll-behavior page paint-order perspective-origin pointer-events \
+    position-anchor position-try-order position-visibility print-color-adjust reading-flow reading-order resize row-rule ruby-align \
     ruby-position scroll-behavior scroll-margin scroll-padding scroll-snap scroll-timeline scrollbar-color \
     shape-image-threshold shape-margin shape-rendering speak stop stroke text-anchor text-box-edge \
     text-combine-upright text-decoration text-emphasis text-orientation text-size-adjust text-underline \

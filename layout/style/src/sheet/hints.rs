@@ -1,5 +1,6 @@
 //! Presentational attributes in, the CSS that they stand for out (HTML, section 15).
 
+use crate::dom::integer;
 use crate::grammar::is_among;
 use crate::{Dom, Element, NodeId};
 use std::fmt::Display;
@@ -36,6 +37,9 @@ impl<'a> Hints<'a> {
         if matches!(tag, "td" | "th") {
             self.cell(dom, node);
         }
+        if node == dom.root() {
+            self.color_scheme(dom);
+        }
         if let Some(rtl) = dom.declares_rtl(node) {
             self.set("direction", if rtl { "rtl" } else { "ltr" });
         }
@@ -67,6 +71,16 @@ impl<'a> Hints<'a> {
                 one_of(it, "left right center justify").or(one_of(it, "middle").and(Some("center")))
             }),
         }
+    }
+
+    fn color_scheme(&mut self, dom: &Dom) {
+        let names_it = |node| {
+            dom.is(node, "meta") && dom.attribute(node, "name").is_some_and(|name| is_among(name, "color-scheme"))
+        };
+        let contents =
+            dom.elements().iter().filter(|&&node| names_it(node)).filter_map(|&node| dom.attribute(node, "content"));
+        // The first valid one counts.
+        contents.rev().filter_map(plain).for_each(|schemes| self.set("color-scheme", schemes));
     }
 
     fn svg(&mut self) {
@@ -140,7 +154,7 @@ impl<'a> Hints<'a> {
         let table = dom.ancestors(node).find(|&outer| dom.is(outer, "table"));
         let Some(table) = table.and_then(|table| dom.element(table)) else { return };
         if let Some(padding) = table.attribute("cellpadding").filter(|padding| !padding.is_empty()) {
-            self.set("padding", format_args!("{}px", integer(padding).unwrap_or(0).max(0)));
+            self.set("padding", format_args!("{}px", integer::<i32>(padding).unwrap_or(0).max(0)));
         }
         let border = match table.attribute("rules").and_then(|rules| one_of(rules, RULES)) {
             Some("cols") => "border-inline: 1px solid",
@@ -177,11 +191,13 @@ impl<'a> Hints<'a> {
             self.aspect_ratio();
         }
         if tag == "iframe" {
-            self.map("frameborder", "border-width", |value| (integer(value).unwrap_or(0) == 0).then_some(0));
+            self.map("frameborder", "border-width", |value| (integer::<i32>(value).unwrap_or(0) == 0).then_some(0));
         } else if tag != "video" {
             self.map("hspace", "margin-left margin-right", dimension);
             self.map("vspace", "margin-top margin-bottom", dimension);
-            self.map("border", "border", |width| Some(format!("{}px solid", integer(width).unwrap_or(0).max(0))));
+            self.map("border", "border", |width| {
+                Some(format!("{}px solid", integer::<i32>(width).unwrap_or(0).max(0)))
+            });
         }
         let alignments = [
             ("left right top", "top"),
@@ -210,7 +226,7 @@ impl<'a> Hints<'a> {
         self.map("color", "border-color background-color", color);
         self.map("noshade", "border-style", |_| Some("solid"));
         self.map("color", "border-style", |_| Some("solid"));
-        match self.element.attribute("size").map(|size| integer(size).unwrap_or(0)) {
+        match self.element.attribute("size").map(|size| integer::<i32>(size).unwrap_or(0)) {
             Some(..=1) => self.set("border-bottom-width", 0),
             Some(size) => self.set("height", format_args!("{}px", size - 2)),
             None => {}
@@ -223,7 +239,7 @@ impl<'a> Hints<'a> {
         self.map("face", "font-family", plain);
         self.map("size", "font-size", |size| {
             let base = if size.trim_start().starts_with(['+', '-']) { 3 } else { 0 };
-            Some(SIZES[integer(size)?.saturating_add(base).clamp(1, 7) as usize - 1])
+            Some(SIZES[integer::<i32>(size)?.saturating_add(base).clamp(1, 7) as usize - 1])
         });
     }
 
@@ -240,9 +256,9 @@ impl<'a> Hints<'a> {
         let step = if self.element.attribute("reversed").is_some() { -1 } else { 1 };
         match tag {
             "ol" => self.map("start", "counter-reset", |start| {
-                Some(format!("list-item {}", integer(start)?.saturating_sub(step)))
+                Some(format!("list-item {}", integer::<i32>(start)?.saturating_sub(step)))
             }),
-            "li" => self.map("value", "counter-set", |value| Some(format!("list-item {}", integer(value)?))),
+            "li" => self.map("value", "counter-set", |value| Some(format!("list-item {}", integer::<i32>(value)?))),
             _ => {}
         }
     }
@@ -251,7 +267,7 @@ impl<'a> Hints<'a> {
 const RULES: &str = "none groups rows cols all";
 
 fn table_border(table: &Element) -> i32 {
-    table.attribute("border").map_or(0, |width| integer(width).filter(|width| *width >= 0).unwrap_or(1))
+    table.attribute("border").map_or(0, |width| integer::<i32>(width).filter(|width| *width >= 0).unwrap_or(1))
 }
 
 fn one_of(value: &str, words: &'static str) -> Option<&'static str> {
@@ -277,13 +293,6 @@ fn plain(value: &str) -> Option<&str> {
     let paired = |open, close| value.matches(open).count() == value.matches(close).count();
     let closed = paired('(', ')') && ['"', '\''].iter().all(|&quote| value.matches(quote).count().is_multiple_of(2));
     (closed && !value.contains([';', '{', '[', '!', '\\']) && !value.contains("/*")).then(|| value.trim())
-}
-
-/// HTML's integers end at the first character that is not a digit.
-fn integer(value: &str) -> Option<i32> {
-    let value = value.trim_ascii_start();
-    let sign = usize::from(value.starts_with(['+', '-']));
-    value[..sign + value[sign..].bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
 }
 
 /// The non-negative number at the start, and what follows it.

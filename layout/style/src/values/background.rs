@@ -19,8 +19,6 @@ impl Color {
     pub const TRANSPARENT: Self = Self { red: 0, green: 0, blue: 0, alpha: 0.0 };
     /// `black`.
     pub const BLACK: Self = Self::rgb(0, 0, 0);
-    /// `white`.
-    pub const WHITE: Self = Self::rgb(255, 255, 255);
 
     /// An opaque colour.
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {

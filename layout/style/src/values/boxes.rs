@@ -51,6 +51,11 @@ impl Size {
     pub fn length(&self) -> Option<&Length> {
         if let Self::Length(length) = self { Some(length) } else { None }
     }
+
+    /// Whether it is a length that needs a percentage basis.
+    pub fn has_percent(&self) -> bool {
+        self.length().is_some_and(Length::has_percent)
+    }
 }
 
 /// `aspect-ratio`.

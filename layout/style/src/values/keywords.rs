@@ -106,8 +106,6 @@ keywords! {
     BorderCollapse { Separate = "separate", Collapse = "collapse" }
     /// `caption-side`.
     CaptionSide { Top = "top", Bottom = "bottom" }
-    /// `empty-cells`.
-    EmptyCells { Show = "show", Hide = "hide" }
     /// `flex-direction`.
     FlexDirection { Row = "row", RowReverse = "row-reverse", Column = "column", ColumnReverse = "column-reverse" }
     /// `flex-wrap`.
@@ -159,12 +157,6 @@ keywords! {
     Isolation { Auto = "auto", Isolate = "isolate" }
     /// `transform-style`.
     TransformStyle { Flat = "flat", Preserve3d = "preserve-3d" }
-    /// `pointer-events`.
-    PointerEvents {
-        Auto = "auto" | "all" | "visible" | "visiblepainted" | "visiblefill" | "visiblestroke" | "painted" | "fill"
-            | "stroke" | "bounding-box",
-        None = "none",
-    }
     /// One axis of `background-repeat`.
     Repeat { Repeat = "repeat", NoRepeat = "no-repeat", Space = "space", Round = "round" }
     /// `background-clip` and `background-origin`.

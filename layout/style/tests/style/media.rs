@@ -20,6 +20,7 @@ fn queries_hold_at_the_right_widths() {
         ("(orientation: portrait)", [true, true, false]),
         ("(min-aspect-ratio: 1/1) and (hover)", [false, true, true]),
         ("(width < min(600px, 100em))", [true, false, false]),
+        ("(min-width: 81.65ex)", [false, true, true]),
         ("not (nonsense)", [false; 3]),
         ("(nonsense) or (width > 600px)", [false, false, true]),
         ("(-webkit-min-device-pixel-ratio: 1.5), (min-resolution: 2dppx), \\0screen", [false; 3]),

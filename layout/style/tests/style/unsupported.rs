@@ -8,7 +8,7 @@ fn reported(css: &str) -> Vec<String> {
 }
 
 #[test]
-fn what_could_move_a_box_is_reported() {
+fn what_could_move_or_recolour_a_box_is_reported() {
     for (css, text) in [
         ("p { shape-outside: circle() }", "shape-outside: circle()"),
         ("main { writing-mode: vertical-rl }", "writing-mode: vertical-rl"),
@@ -20,6 +20,10 @@ fn what_could_move_a_box_is_reported() {
         ("@container style(--a: 1) { main { --w: 0 } } p { width: var(--w) }", "@container { --w: 0 }"),
         ("@container style(--a: 1) { p::after { content: 'x' } }", "@container { content: 'x' }"),
         ("@scope (main) { :scope > p { width: 0 } }", "@scope { width: 0 }"),
+        ("@scope (main) { p { color: #eee } }", "@scope { color: #eee }"),
+        ("main { color: contrast-color(red) }", "color: contrast-color(red)"),
+        ("@container (width > 40ch) { p { width: 0 } }", "@container { width: 0 }"),
+        ("@container (width > calc(1px + 9vmin)) { p { width: 0 } }", "@container { width: 0 }"),
         ("@counter-style own { system: cyclic; symbols: x } p { list-style: own }", "list-style: own"),
     ] {
         assert_eq!(reported(css), [text], "{css}");
@@ -27,13 +31,14 @@ fn what_could_move_a_box_is_reported() {
 }
 
 #[test]
-fn what_loses_is_dropped_or_only_paints_is_not() {
+fn what_loses_is_dropped_or_bears_on_no_rule_is_not() {
     for css in [
         "p { shape-outside: circle() } #t { shape-outside: none }",
         "main { writing-mode: vertical-rl } p { writing-mode: horizontal-tb }",
         "main { shape-outside: circle() }",
         "p { writing-mode: sideways; -moz-box-flex: 1; width: expression(1); box-shadow: 0 0 red; zoom: 1 }",
-        "@container style(--a: 1) { p { width: 0; color: red } } #t { width: 1px }",
+        "p { background: paint(stripes) }",
+        "@container style(--a: 1) { p { width: 0; cursor: help } } #t { width: 1px }",
     ] {
         assert_eq!(reported(css), [""; 0], "{css}");
     }

@@ -75,7 +75,7 @@ fn colours_convert_to_srgb() {
         ("oklch(62.8% 0.2577 29.23)", Color::rgb(255, 0, 0)),
         ("color-mix(in srgb, currentcolor 25%, transparent)", Color { alpha: 0.25, ..Color::rgb(0, 0, 255) }),
         ("rgb(from #102030 b g calc(r * 2))", Color::rgb(48, 32, 32)),
-        ("light-dark(white, black)", Color::WHITE),
+        ("light-dark(white, black)", Color::rgb(255, 255, 255)),
     ] {
         assert_eq!(declared(&format!("color: blue; background: {text}")).background_color, expected, "{text}");
     }
@@ -86,7 +86,7 @@ fn backgrounds_have_layers() {
     let style =
         declared("background: url(a.png) right 4px top / cover no-repeat, linear-gradient(to left, #000, #fff 5%)");
     let url = Image::Url(Arc::new(Url::parse("file:///a.png").unwrap()));
-    assert_eq!(*style.background_image, [url, Image::Gradient([Color::BLACK, Color::WHITE].into())]);
+    assert_eq!(*style.background_image, [url, Image::Gradient([Color::BLACK, Color::rgb(255, 255, 255)].into())]);
     assert_eq!(style.background_position_x[0].px(at(16.0), 100.0), 96.0);
     assert_eq!(style.background_size[0], BackgroundSize::Cover);
 }
@@ -129,4 +129,12 @@ fn counters_are_spelled_in_their_style() {
     ] {
         assert_eq!(style.format(value), text);
     }
+}
+
+#[test]
+fn a_meta_element_gives_the_colour_scheme_unless_a_sheet_does() {
+    let is_dark = |head: &str| style(&format!("{head}<p id=t>")).dark_scheme;
+    let meta = |content: &str| format!("<meta name=Color-Scheme content='{content}'>");
+    assert!(is_dark(&meta("only dark")) && is_dark(&(meta("1") + &meta("dark") + &meta("light"))));
+    assert!(!is_dark(&meta("light dark")) && !is_dark(&(meta("dark") + "<style>html { color-scheme: light }</style>")));
 }
