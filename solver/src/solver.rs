@@ -277,7 +277,7 @@ impl<'t> Solver<'t> {
         if !self.options.tables {
             return query;
         }
-        self.terms.eliminator.borrow_mut().reduce(store, query, keep, &self.options, &mut self.steps)
+        self.terms.graph.eliminator.borrow_mut().reduce(store, query, keep, &self.options, &mut self.steps)
     }
 
     fn count(&mut self, query: Formula, searched: bool) {

@@ -12,9 +12,8 @@ pub struct Focus(Option<(Var, Interval)>);
 impl Focus {
     /// The focus on a condition.
     pub fn on(condition: Cond) -> Focus {
-        let (Some(terms), Scope::One(var)) = (condition.graph(), condition.scope()) else { return Focus(None) };
-        let mut store = terms.store_mut();
-        let set = store.fold_with_tables.then(|| store.intervals(condition.formula(), var));
+        let (Some(graph), Scope::One(var)) = (condition.graph(), condition.scope()) else { return Focus(None) };
+        let set = graph.with_store(|store| store.fold_with_tables.then(|| store.intervals(condition.formula(), var)));
         Focus(set.and_then(|set| {
             let (start, end) = (set.cuts().first()?.clone(), set.cuts().last()?.clone());
             Some((var, Interval { start, end }))
@@ -52,9 +51,11 @@ impl Focus {
 }
 
 fn is_negative(value: Real, var: Var, within: &Interval) -> Option<bool> {
-    let (mut store, term) = (value.graph()?.store_mut(), value.term());
-    store.bounds(term).is_negative(true).or_else(|| {
-        let table = (store.scope(term.node) == Scope::One(var)).then(|| store.table(term.node, var))?;
-        table.is_below(&-term.offset(), within)
+    let term = value.term();
+    value.graph()?.with_store(|store| {
+        store.bounds(term).is_negative(true).or_else(|| {
+            let table = (store.scope(term.node) == Scope::One(var)).then(|| store.table(term.node, var))?;
+            table.is_below(&-term.offset(), within)
+        })
     })
 }

@@ -9,6 +9,15 @@ use super::store::Store;
 use crate::Rational;
 
 impl Store {
+    /// `a < b`, or `a ≤ b`.
+    pub(crate) fn below(&mut self, a: Term, b: Term, strict: bool) -> Formula {
+        if let Some(value) = self.bounds(a).plus(self.bounds(b).negated()).is_negative(strict) {
+            return Formula::constant(value);
+        }
+        let difference = self.add(a, b, true);
+        self.negative(difference, strict)
+    }
+
     /// `term < 0`, or `term ≤ 0`.
     pub(crate) fn negative(&mut self, term: Term, strict: bool) -> Formula {
         if let Some(value) = self.bounds(term).is_negative(strict) {

@@ -12,6 +12,7 @@ mod evaluate;
 mod explore;
 mod focus;
 mod formula;
+mod graph;
 mod intervals;
 mod linear;
 mod node;

@@ -17,6 +17,7 @@ pub struct Var(pub(crate) u32);
 
 impl Var {
     /// Variables are numbered from zero in the order of their declaration.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -30,6 +31,7 @@ impl NodeId {
     pub(crate) const TRIVIAL: NodeId = NodeId(0);
 
     /// Nodes are numbered from zero in the order of their creation.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -50,6 +52,7 @@ impl Term {
     }
 
     /// The part that varies.
+    #[inline]
     pub fn node(self) -> NodeId {
         self.node
     }
@@ -62,7 +65,7 @@ impl Term {
 
 /// A Boolean node or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Formula(u32);
+pub struct Formula(pub(super) u32);
 
 impl Formula {
     /// Holds everywhere.
@@ -74,25 +77,30 @@ impl Formula {
         Formula(node.0 << 1)
     }
 
+    #[inline]
     pub(crate) const fn constant(value: bool) -> Formula {
         if value { Formula::TRUE } else { Formula::FALSE }
     }
 
     /// The node, without the sign.
+    #[inline]
     pub fn node(self) -> NodeId {
         NodeId(self.0 >> 1)
     }
 
     /// Whether this is the negation of its node.
+    #[inline]
     pub fn is_negated(self) -> bool {
         self.0 & 1 == 1
     }
 
+    #[inline]
     pub(crate) fn negate_if(self, negate: bool) -> Formula {
         Formula(self.0 ^ u32::from(negate))
     }
 
     /// The value, if the formula has folded to one.
+    #[inline]
     pub fn as_constant(self) -> Option<bool> {
         (self.0 < 2).then_some(self.0 == 0)
     }
@@ -101,6 +109,7 @@ impl Formula {
 impl Not for Formula {
     type Output = Formula;
 
+    #[inline]
     fn not(self) -> Formula {
         self.negate_if(true)
     }
@@ -180,6 +189,7 @@ pub enum Scope {
 
 impl Scope {
     /// The scope of something that depends on both.
+    #[inline]
     pub fn join(self, other: Scope) -> Scope {
         match (self, other) {
             (Scope::None, scope) | (scope, Scope::None) => scope,

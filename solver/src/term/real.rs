@@ -8,6 +8,7 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 use super::bounds::Bounds;
 use super::cond::Cond;
 use super::evaluate::{Point, Values};
+use super::graph::Handle;
 use super::node::{MAX_OFFSET, Node, NodeId, Scope, Term, UNIT, Var};
 use super::store::Store;
 use super::terms::Terms;
@@ -16,9 +17,9 @@ use crate::Rational;
 /// A real-valued term. `==` compares how terms are built; [`Real::equals`] is the condition.
 #[derive(Clone, Copy)]
 pub struct Real<'t> {
-    /// Absent only for the small constants, which need no graph.
-    terms: Option<&'t Terms>,
-    term: Term,
+    /// Of the node. Only the small constants need no graph.
+    handle: Handle<'t>,
+    offset: i64,
 }
 
 impl<'t> Real<'t> {
@@ -26,96 +27,121 @@ impl<'t> Real<'t> {
     pub const ZERO: Real<'static> = Real::whole(0);
 
     /// A whole number.
+    #[inline]
     pub const fn whole(value: i32) -> Real<'static> {
         Real::offset(value as i64 * UNIT)
     }
 
     /// A whole number of sixty-fourths.
+    #[inline]
     pub const fn sixty_fourths(count: i32) -> Real<'static> {
         Real::offset(count as i64 * (UNIT / 64))
     }
 
     /// A whole number of 4096ths, of magnitude below 2⁴⁸.
+    #[inline]
     pub const fn fine(count: i64) -> Real<'static> {
         assert!(count.unsigned_abs() < 1 << 48);
         Real::offset(count * (UNIT / 4096))
     }
 
+    #[inline]
     const fn offset(offset: i64) -> Real<'static> {
-        Real { terms: None, term: Term { node: NodeId::TRIVIAL, offset } }
+        Real { handle: Handle::bare(NodeId::TRIVIAL.0), offset }
     }
 
     /// The handle of a term of `terms`.
+    #[inline]
     pub fn new(terms: &'t Terms, term: Term) -> Real<'t> {
-        Real { terms: Some(terms), term }
+        Real { handle: terms.graph.handle(term.node.0), offset: term.offset }
     }
 
     /// The term's index in its graph.
+    #[inline]
     pub fn term(self) -> Term {
-        self.term
+        Term { node: self.node(), offset: self.offset }
     }
 
-    /// The graph, unless the term needs none.
-    pub(super) fn graph(self) -> Option<&'t Terms> {
-        self.terms.filter(|_| self.term.node != NodeId::TRIVIAL)
+    #[inline]
+    fn node(self) -> NodeId {
+        NodeId(self.handle.index())
     }
 
-    fn build(terms: &'t Terms, build: impl FnOnce(&mut Store) -> Term) -> Real<'t> {
-        Real::new(terms, build(&mut terms.store_mut()))
+    /// The way to the graph, unless the term needs none.
+    #[inline]
+    pub(super) fn graph(self) -> Option<Handle<'t>> {
+        (self.node() != NodeId::TRIVIAL).then_some(self.handle)
+    }
+
+    #[inline]
+    fn beside(graph: Handle<'t>, term: Term) -> Real<'t> {
+        Real { handle: graph.at(term.node.0), offset: term.offset }
+    }
+
+    #[inline]
+    pub(super) fn build(graph: Handle<'t>, build: impl FnOnce(&mut Store) -> Term) -> Real<'t> {
+        Real::beside(graph, graph.with_store(build))
     }
 
     /// The value, if the term has folded to one.
     pub fn as_constant(self) -> Option<Rational> {
-        self.graph().map_or_else(|| Some(self.term.offset()), |terms| terms.store().as_constant(self.term))
+        self.graph().map_or_else(|| Some(self.term().offset()), |it| it.read(|store| store.as_constant(self.term())))
     }
 
     /// Whether the term has folded to zero.
+    #[inline]
     pub fn is_zero(self) -> bool {
-        self.term == Term::ZERO
+        self.term() == Term::ZERO
     }
 
     /// The variables that the term depends on.
+    #[inline]
     pub fn scope(self) -> Scope {
-        self.graph().map_or(Scope::None, |terms| terms.store().scope(self.term.node))
+        self.graph().map_or(Scope::None, |graph| graph.read(|store| store.scope(self.node())))
     }
 
     /// Numbers that no value of the term is below and above. They are cheap, and not always tight.
     pub fn bounds(self) -> (f64, f64) {
-        let exact = || Bounds::ZERO.shifted(self.term.offset);
-        widen(self.graph().map_or_else(exact, |terms| terms.store().bounds(self.term)))
+        let exact = || Bounds::ZERO.shifted(self.offset);
+        widen(self.graph().map_or_else(exact, |graph| graph.read(|store| store.bounds(self.term()))))
     }
 
     /// Like [`Real::bounds`], but tight for a term of one variable, at the cost of its table.
     pub fn tight_bounds(self) -> (f64, f64) {
-        self.graph().map_or_else(|| self.bounds(), |terms| widen(terms.store_mut().tight_bounds(self.term)))
+        self.graph().map_or_else(|| self.bounds(), |it| widen(it.with_store(|store| store.tight_bounds(self.term()))))
     }
 
     /// The exact value at a point.
     pub fn at(self, point: &Point) -> Rational {
-        self.graph()
-            .map_or_else(|| self.term.offset(), |terms| Values::default().term(&terms.store(), point, self.term))
+        let value = |store: &Store| Values::default().term(store, point, self.term());
+        self.graph().map_or_else(|| self.term().offset(), |graph| graph.read(value))
     }
 
     /// Each variable of the term, with how much the term grows as that one alone goes from its default value to 1.
     pub fn slopes(self) -> Vec<(Var, Rational)> {
-        let Some(terms) = self.graph() else { return Vec::new() };
-        let (store, base) = (terms.store(), self.at(&Point::default()));
-        let slope = |id| {
-            let &Node::Var(var) = store.node(id) else { return None };
-            let mut point = Point::default();
-            point.set(var, Rational::ONE);
-            Some((var, self.at(&point) - &base))
-        };
-        store.postorder(self.term.node, |_| false).into_iter().filter_map(slope).collect()
+        let Some(graph) = self.graph() else { return Vec::new() };
+        let base = self.at(&Point::default());
+        graph.read(|store| {
+            let slope = |id| {
+                let &Node::Var(var) = store.node(id) else { return None };
+                let mut point = Point::default();
+                point.set(var, Rational::ONE);
+                Some((var, self.at(&point) - &base))
+            };
+            store.postorder(self.node(), |_| false).into_iter().filter_map(slope).collect()
+        })
     }
 
     #[inline]
     fn extremum(self, other: Real<'t>, greater: bool) -> Real<'t> {
-        if self.term.node == other.term.node {
-            return if (self.term.offset >= other.term.offset) == greater { self } else { other };
+        if self.node() == other.node() {
+            return if (self.offset >= other.offset) == greater { self } else { other };
         }
-        let terms = self.terms.or(other.terms).expect("one of two different nodes is in a graph");
-        Real::build(terms, |store| store.extremum(self.term, other.term, greater))
+        self.extremum_in_graph(other, greater)
+    }
+
+    fn extremum_in_graph(self, other: Real<'t>, greater: bool) -> Real<'t> {
+        Real::build(self.handle.or(other.handle), |store| store.extremum(self.term(), other.term(), greater))
     }
 
     /// The greater of two terms.
@@ -138,17 +164,14 @@ impl<'t> Real<'t> {
 
     #[inline]
     fn below(self, other: Real<'t>, strict: bool) -> Cond<'t> {
-        if self.term.node == other.term.node {
-            return Cond::from(self.term.offset - other.term.offset < i64::from(!strict));
+        if self.node() == other.node() {
+            return Cond::from(self.offset - other.offset < i64::from(!strict));
         }
-        let terms = self.terms.or(other.terms).expect("one of two different nodes is in a graph");
-        let mut store = terms.store_mut();
-        let rough = store.bounds(self.term).plus(store.bounds(other.term).negated());
-        if let Some(value) = rough.is_negative(strict) {
-            return Cond::from(value);
-        }
-        let difference = store.add(self.term, other.term, true);
-        Cond::new(terms, store.negative(difference, strict))
+        self.below_in_graph(other, strict)
+    }
+
+    fn below_in_graph(self, other: Real<'t>, strict: bool) -> Cond<'t> {
+        Cond::build(self.handle.or(other.handle), |store| store.below(self.term(), other.term(), strict))
     }
 
     /// `self < other`.
@@ -182,84 +205,85 @@ impl<'t> Real<'t> {
 
     /// The same value in fewer summands. Apply it to a running sum after each step to keep that linear.
     pub fn compact(self) -> Real<'t> {
-        self.graph().map_or(self, |terms| Real::build(terms, |store| store.compact(self.term)))
+        self.graph().map_or(self, |graph| Real::build(graph, |store| store.compact(self.term())))
     }
 
     /// The guards of the widest [selection](Terms::select) that is a summand of the term, if any is.
     pub fn cases(self) -> Vec<Cond<'t>> {
-        let Some(terms) = self.graph() else { return Vec::new() };
-        let store = terms.store();
-        let selections = store.expand(self.term).0.into_iter().filter_map(|(id, _)| match store.node(id) {
-            Node::Select(cases) => Some(cases),
-            _ => None,
-        });
-        selections
-            .max_by_key(|cases| cases.len())
-            .into_iter()
-            .flatten()
-            .map(|&(guard, _)| Cond::new(terms, guard))
-            .collect()
+        let Some(graph) = self.graph() else { return Vec::new() };
+        graph.read(|store| {
+            let selections = store.expand(self.term()).0.into_iter().filter_map(|(id, _)| match store.node(id) {
+                Node::Select(cases) => Some(cases),
+                _ => None,
+            });
+            let widest = selections.max_by_key(|cases| cases.len());
+            widest.into_iter().flatten().map(|&(guard, _)| Cond::beside(graph, guard)).collect()
+        })
     }
 
     /// A term that equals this one where `guard` holds. It is simpler if it was [selected](Terms::select) among cases,
     /// and the one at `index` has that guard.
     pub fn in_case(self, index: usize, guard: Cond<'t>) -> Real<'t> {
-        self.graph().map_or(self, |terms| Real::build(terms, |store| store.in_case(self.term, index, guard.formula())))
+        self.graph().map_or(self, |it| Real::build(it, |store| store.in_case(self.term(), index, guard.formula())))
     }
 
     /// One of the [unknowns](Terms::declare_unknown) that the term depends on.
+    #[inline]
     pub fn unknown(self) -> Option<Var> {
-        self.graph()?.store().entries[self.term.node.index()].unknown
+        self.graph()?.read(|store| store.entries[self.node().index()].unknown)
     }
 
     /// The term with every unknown at zero.
     pub fn nominal(self) -> Real<'t> {
-        let Some(terms) = self.graph().filter(|_| self.unknown().is_some()) else { return self };
-        let mut nominal = terms.nominal.borrow_mut();
-        Real::build(terms, |store| {
+        if self.unknown().is_none() {
+            return self;
+        }
+        self.handle.with(|graph| {
+            let (mut nominal, store) = (graph.nominal.borrow_mut(), &mut *graph.store.borrow_mut());
             nominal.apply(
                 store,
-                self.term.node,
+                self.node(),
                 |store, id| store.entries[id.index()].unknown.is_none(),
                 |_, _| Term::ZERO,
             );
-            nominal.term(store, self.term)
+            Real::beside(self.handle, nominal.term(store, self.term()))
         })
     }
 
     /// Terms free of unknowns that stay below and above this one, or `None` on a side that has no limit.
     pub fn envelope(self) -> (Option<Real<'t>>, Option<Real<'t>>) {
-        let Some(terms) = self.graph() else { return (Some(self), Some(self)) };
-        let (mut enclosure, mut store) = (terms.enclosure.borrow_mut(), terms.store_mut());
-        enclosure.apply(&mut store, self.term.node);
-        let (low, high) = enclosure.term(&mut store, self.term);
-        (low.map(|low| Real::new(terms, low)), high.map(|high| Real::new(terms, high)))
+        let Some(handle) = self.graph() else { return (Some(self), Some(self)) };
+        let (low, high) = handle.with(|graph| {
+            let (mut enclosure, store) = (graph.enclosure.borrow_mut(), &mut *graph.store.borrow_mut());
+            enclosure.apply(store, self.node());
+            enclosure.term(store, self.term())
+        });
+        (low.map(|low| Real::beside(handle, low)), high.map(|high| Real::beside(handle, high)))
     }
 
     #[inline]
     fn sum(self, other: Real<'t>, subtract: bool) -> Real<'t> {
-        let terms = self.terms.or(other.terms);
-        let (a, b) = (self.term, other.term);
-        let node = match subtract {
-            _ if b.node == NodeId::TRIVIAL => Some(a.node),
-            true => (a.node == b.node).then_some(NodeId::TRIVIAL),
-            false => (a.node == NodeId::TRIVIAL).then_some(b.node),
-        };
-        let offset = if subtract { a.offset - b.offset } else { a.offset + b.offset };
-        match node {
-            Some(node) if offset.abs() < MAX_OFFSET => Real { terms, term: Term { node, offset } },
+        let offset = if subtract { self.offset - other.offset } else { self.offset + other.offset };
+        let handle = self.handle.or(other.handle);
+        match (self.node(), other.node()) {
+            _ if offset.abs() >= MAX_OFFSET => self.sum_in_graph(other, subtract),
+            (_, NodeId::TRIVIAL) => Real { handle, offset },
+            (NodeId::TRIVIAL, _) if !subtract => Real { handle, offset },
+            (a, b) if subtract && a == b => Real { handle: handle.at(NodeId::TRIVIAL.0), offset },
             _ => self.sum_in_graph(other, subtract),
         }
     }
 
     fn sum_in_graph(self, other: Real<'t>, subtract: bool) -> Real<'t> {
-        match self.terms.or(other.terms) {
-            Some(terms) => Real::build(terms, |store| store.add(self.term, other.term, subtract)),
-            None => Real::offset(
-                (if subtract { self.term.offset - other.term.offset } else { self.term.offset + other.term.offset })
-                    .clamp(1 - MAX_OFFSET, MAX_OFFSET - 1),
-            ),
+        let handle = self.handle.or(other.handle);
+        if handle.has_graph() {
+            return Real::build(handle, |store| store.add(self.term(), other.term(), subtract));
         }
+        Real::saturated(if subtract { self.offset - other.offset } else { self.offset + other.offset })
+    }
+
+    fn saturated(offset: i64) -> Real<'static> {
+        Real::offset(offset.clamp(1 - MAX_OFFSET, MAX_OFFSET - 1))
     }
 
     /// Half the term.
@@ -268,8 +292,9 @@ impl<'t> Real<'t> {
     }
 
     /// The same term, tied to `terms` so that any arithmetic on it is exact.
+    #[inline]
     pub fn within(self, terms: &'t Terms) -> Real<'t> {
-        Real::new(terms, self.term)
+        Real::new(terms, self.term())
     }
 }
 
@@ -300,6 +325,7 @@ impl<'t> Sub for Real<'t> {
 impl<'t> Neg for Real<'t> {
     type Output = Real<'t>;
 
+    #[inline]
     fn neg(self) -> Real<'t> {
         Real::ZERO - self
     }
@@ -334,19 +360,17 @@ impl<'t> Mul<&Rational> for Real<'t> {
         if factor.is_one() {
             return self;
         }
-        if let (NodeId::TRIVIAL, Some((numerator, denominator))) = (self.term.node, factor.small())
-            && let Some(product) = self.term.offset.checked_mul(numerator)
+        if let (NodeId::TRIVIAL, Some((numerator, denominator))) = (self.node(), factor.small())
+            && let Some(product) = self.offset.checked_mul(numerator)
             && product % denominator == 0
             && (product / denominator).unsigned_abs() < MAX_OFFSET as u64
         {
-            return Real { terms: self.terms, ..Real::offset(product / denominator) };
+            return Real { offset: product / denominator, ..self };
         }
-        match self.terms {
-            Some(terms) => Real::build(terms, |store| store.scale(self.term, factor)),
-            None => Real::offset(
-                super::bounds::in_units(&(self.term.offset() * factor)).0.clamp(1 - MAX_OFFSET, MAX_OFFSET - 1),
-            ),
+        if self.handle.has_graph() {
+            return Real::build(self.handle, |store| store.scale(self.term(), factor));
         }
+        Real::saturated(super::bounds::in_units(&(self.term().offset() * factor)).0)
     }
 }
 
@@ -359,14 +383,16 @@ impl<'t> Mul<Rational> for Real<'t> {
 }
 
 impl Default for Real<'_> {
+    #[inline]
     fn default() -> Self {
         Real::ZERO
     }
 }
 
 impl PartialEq for Real<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.term == other.term
+        self.term() == other.term()
     }
 }
 
@@ -374,7 +400,7 @@ impl Eq for Real<'_> {}
 
 impl Hash for Real<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.term.hash(state);
+        self.term().hash(state);
     }
 }
 
@@ -383,7 +409,7 @@ impl fmt::Debug for Real<'_> {
         match (self.as_constant(), self.bounds()) {
             (Some(value), _) => write!(f, "{}", value.to_f64()),
             (None, (low, high)) => {
-                write!(f, "t{}{:+}∈[{low:.2}, {high:.2}]", self.term.node.0, self.term.offset().to_f64())
+                write!(f, "t{}{:+}∈[{low:.2}, {high:.2}]", self.node().0, self.term().offset().to_f64())
             }
         }
     }

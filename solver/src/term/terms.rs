@@ -4,21 +4,17 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
 use super::cond::Cond;
+use super::graph::Graph;
 use super::intervals::{Cut, Interval};
 use super::node::Var;
 use super::real::Real;
-use super::rewrite::{Enclosure, Substitution};
 use super::store::Store;
 use super::table::Table;
-use crate::eliminate::Eliminator;
 use crate::{Interrupted, Limits, Rational, Solver};
 
 /// A term graph. Handles borrow it, and those of different graphs must not be mixed.
 pub struct Terms {
-    store: RefCell<Store>,
-    pub(super) nominal: RefCell<Substitution>,
-    pub(super) enclosure: RefCell<Enclosure>,
-    pub(crate) eliminator: RefCell<Eliminator>,
+    pub(crate) graph: Rc<Graph>,
     pub(super) limits: RefCell<Limits>,
     pub(super) interruption: Cell<Option<Interrupted>>,
 }
@@ -29,17 +25,16 @@ impl Default for Terms {
     }
 }
 
+impl Drop for Terms {
+    fn drop(&mut self) {
+        self.graph.close();
+    }
+}
+
 impl Terms {
     /// An empty graph.
     pub fn new() -> Terms {
-        Terms {
-            store: RefCell::new(Store::new()),
-            nominal: RefCell::default(),
-            enclosure: RefCell::default(),
-            eliminator: RefCell::default(),
-            limits: RefCell::default(),
-            interruption: Cell::default(),
-        }
+        Terms { graph: Graph::open(), limits: RefCell::default(), interruption: Cell::default() }
     }
 
     /// Whether terms of one variable are folded by their tables as well as by their bounds, as they are at first.
@@ -136,10 +131,10 @@ impl Terms {
 
     /// The graph, to read. Building a term while this is held panics.
     pub fn store(&self) -> Ref<'_, Store> {
-        self.store.borrow()
+        self.graph.store.borrow()
     }
 
     pub(crate) fn store_mut(&self) -> RefMut<'_, Store> {
-        self.store.borrow_mut()
+        self.graph.store.borrow_mut()
     }
 }
