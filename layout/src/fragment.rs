@@ -25,6 +25,13 @@ pub struct Offset<'t> {
     pub y: Real<'t>,
 }
 
+impl<'t> Offset<'t> {
+    /// The same in [fewer summands](Real::compact), for a sum of the offsets of nested boxes.
+    pub fn compact(self) -> Offset<'t> {
+        Offset { x: self.x.compact(), y: self.y.compact() }
+    }
+}
+
 impl<'t> Add for Offset<'t> {
     type Output = Offset<'t>;
 

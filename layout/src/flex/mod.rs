@@ -91,7 +91,7 @@ impl<'t> Context<'t> {
         let natural_breadth = natural.merge(|lines| flex.breadth(lines));
         let breadth =
             if flow.is_row() { container.height(natural_breadth) - frame.vertical() } else { containing.width };
-        let lines = natural.map(|lines| flex.align_lines(lines.clone(), breadth));
+        let lines = natural.map_in_case(|lines, there| flex.align_lines(lines.clone(), there(breadth)));
         let stretched = |(index, item): (usize, &FlexItem<'t>)| match item.stretches || (flow.wraps && !flow.is_row()) {
             true => flex.lay_out(item, containing, sizes[index], Some(lines.merge(|lines| line_of(lines, index).size))),
             false => first[index],

@@ -223,7 +223,7 @@ impl<'t> Stack<'_, 't> {
         self.floats.ceiling = self.floats.clearance(clear).into_iter().chain(outer_ceiling).reduce(Real::max);
 
         let inset = model.frame.content_origin();
-        let mut origin = self.origin + Offset { x: left, y } + inset;
+        let mut origin = self.origin.compact() + Offset { x: left, y } + inset;
         if let Some(doubt) = child.doubt {
             origin = Offset { x: cx.unsure(origin.x, doubt), y: cx.unsure(origin.y, doubt) };
         }

@@ -113,7 +113,8 @@ impl<'t> Instance<'t> {
 
     /// The corner of its border box on the page.
     pub fn origin(&self) -> Offset<'t> {
-        *self.origin.get_or_init(|| self.container.map_or_else(Offset::default, |it| it.origin()) + self.child.offset)
+        let of_container = || self.container.map_or_else(Offset::default, |it| it.origin());
+        *self.origin.get_or_init(|| of_container().compact() + self.child.offset)
     }
 
     /// The box and those that it is placed in, innermost first.

@@ -52,7 +52,14 @@ impl<'t> Scene<'_, 't> {
     }
 
     fn are_tiled(&self, boxes: &[&'t Instance<'t>]) -> bool {
-        let is_one_list = boxes.iter().all(|it| it.container == boxes[0].container);
+        let Instance { container, list, .. } = *boxes[0];
+        let is_one_list = boxes.iter().all(|it| it.container == container);
+        if is_one_list
+            && boxes.iter().all(|it| it.list == list)
+            && container.and_then(|it| self.tiling(it, list)).is_some()
+        {
+            return true;
+        }
         let placed = boxes.iter().map(|&it| (it, if is_one_list { it.child.offset } else { it.origin() }));
         self.tile(&placed.collect::<Vec<_>>()).is_some()
     }

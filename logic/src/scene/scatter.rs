@@ -13,6 +13,9 @@ const GRAIN: i64 = 1024;
 /// More than rounding a place and a size can hide, and far less than [`SLACK`](super::tiling::SLACK).
 const ERROR: i64 = 4;
 
+/// How many times as many rectangles each sweep takes as the one before it.
+const GROWTH: usize = 8;
+
 /// One term as the sweep passes through it.
 struct Track<'a> {
     pieces: &'a [Piece],
@@ -63,7 +66,11 @@ impl Reach {
 
 /// Whether no two rectangles, each an x, a y, a width and a height, ever overlap by more than a rounding error.
 pub fn are_disjoint<'t>(graph: &'t Terms, rects: &[[Real<'t>; 4]]) -> bool {
-    sweep(graph, rects).is_some()
+    let top = rects.first().map_or(Real::ZERO, |&[_, y, ..]| y);
+    let rects: Vec<_> = rects.iter().map(|&[x, y, width, height]| [x, y - top, width, height]).collect();
+    // Tables grow down the page, and an overlap among the first few boxes is found with short ones.
+    let counts = std::iter::successors(Some(rects.len()), |&count| (count > 2 * GROWTH).then_some(count / GROWTH));
+    counts.collect::<Vec<_>>().into_iter().rev().all(|count| sweep(graph, &rects[..count]).is_some())
 }
 
 fn sweep<'t>(graph: &'t Terms, rects: &[[Real<'t>; 4]]) -> Option<()> {

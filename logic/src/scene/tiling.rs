@@ -36,8 +36,8 @@ pub enum Tiling<'t> {
 
 #[derive(Default)]
 pub struct Tilings<'t> {
-    /// By the address of a list.
-    lists: Memo<usize, Option<Tiling<'t>>>,
+    /// By the address of a list, the area that it tiles.
+    lists: Memo<usize, Option<Area<'t>>>,
     /// By the place of the boxes that [`Scene::tiles`] listed.
     areas: Memo<(usize, usize), Area<'t>>,
     /// If what is selected in each of them stays inside it: whether its ink is apart there.
@@ -78,8 +78,8 @@ impl<'t> Scene<'_, 't> {
             it.doubt.is_none() && sides.iter().all(|side| side.ge(Real::ZERO).is_true())
         };
         let (_, last) = boxes.last().filter(|_| boxes.iter().all(|(it, _)| is_upright(it)))?;
-        let choices = [last.x, last.y].map(Real::cases).into_iter().max_by_key(Vec::len);
-        let arrangements = choices.filter(|all| !all.is_empty()).unwrap_or_else(|| vec![Cond::TRUE]);
+        let choices = Real::latest_cases(&[last.x, last.y]);
+        let arrangements = if choices.is_empty() { vec![Cond::TRUE] } else { choices };
         let sides = |(it, at): &(&Instance<'t>, Offset<'t>)| [at.x, at.y, it.fragment().width, it.fragment().height];
         let bounds = |turn: Turn, (index, &when): (usize, &Cond<'t>)| {
             let rects = boxes.iter().map(sides).map(|sides| {
@@ -125,18 +125,12 @@ impl<'t> Scene<'_, 't> {
         let apart = self.tiled_contents(owner, list, around, selection)?;
         let widened =
             |span: Span<'t>| Span { low: span.low.map(|it| it - SLACK), high: span.high.map(|it| it + SLACK) };
-        let area = match self.tiling(owner, list)? {
-            Tiling::Rows(area) => Area { x: widened(area.x), y: widened(area.y) },
-            Tiling::Scattered => {
-                let halves =
-                    self.split(Group::list(owner, list), false).filter_map(|half| self.fold(around, half, selection));
-                halves.map(|hull| hull.area).reduce(|a, b| a.zip(b, Span::union))?
-            }
-        };
+        let area = self.tiling(owner, list).map(|area| Area { x: widened(area.x), y: widened(area.y) })?;
         Some(Hull { area, apart })
     }
 
-    fn tiling(&self, owner: &'t Instance<'t>, list: List) -> Option<Tiling<'t>> {
+    /// The area around the boxes of a long list that wraps, if they are tiled.
+    pub(super) fn tiling(&self, owner: &'t Instance<'t>, list: List) -> Option<Area<'t>> {
         let all = owner.children(list);
         let moves = |child: &Child| {
             [child.offset.x, child.offset.y].map(Real::scope).iter().all(|it| matches!(it, Scope::One(_)))
@@ -150,17 +144,20 @@ impl<'t> Scene<'_, 't> {
         let children = self.children(owner, list);
         remembered(&self.tilings.lists, children.as_ptr().addr(), || {
             let boxes = children.iter().filter(|it| it.kind() != Kinds::NONE);
-            self.tile(&boxes.map(|it| (it, it.child.offset)).collect::<Vec<_>>())
+            let boxes: Vec<_> = boxes.map(|it| (it, it.child.offset)).collect();
+            match self.tile(&boxes)? {
+                Tiling::Rows(area) => Some(area),
+                Tiling::Scattered => {
+                    boxes.iter().map(|(it, _)| it.child.rect()).reduce(|a, b| a.union(&b)).map(Area::from)
+                }
+            }
         })
     }
 
-    /// If a group is a whole list in rows: its boxes without what is in them, whose hull is known at no further cost.
+    /// If a group is a whole tiled list: its boxes without what is in them, whose hull is known at no further cost.
     pub fn tiles(&self, group: Group<'t>) -> Option<Group<'t>> {
         let Extent::Run(list, ..) = group.extent else { return None };
-        let Tiling::Rows(area) = self.tiling(group.owner, list).filter(|_| group == Group::list(group.owner, list))?
-        else {
-            return None;
-        };
+        let area = self.tiling(group.owner, list).filter(|_| group == Group::list(group.owner, list))?;
         let tiles = self.listed(self.bump.alloc_slice_fill_iter(self.children(group.owner, list)));
         self.tilings.areas.borrow_mut().insert(tiles.address()?, area.translated(group.owner.origin()));
         Some(tiles)

@@ -3,8 +3,14 @@
 //! What the candidates share is factored out first. Positions far down a page then differ by small terms, and the
 //! same choice made at two places is one node.
 
-use super::node::{Formula, Node, Term};
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::linear::Monomials;
+use super::node::{Formula, Node, NodeId, Term};
 use super::store::Store;
+use crate::Rational;
 
 impl Store {
     /// The greater or the lesser of two terms.
@@ -18,7 +24,10 @@ impl Store {
                 break 'ordered (b, a);
             }
             let difference = self.add(a, b, true);
-            let (bounds, constant) = (self.tight_bounds(difference), self.as_constant(difference));
+            let (mut bounds, constant) = (self.bounds(difference), self.as_constant(difference));
+            if bounds.low < 0 && bounds.high > 0 {
+                bounds = self.tight_bounds(difference);
+            }
             if bounds.high <= 0 || constant.as_ref().is_some_and(|value| value.is_negative()) {
                 break 'ordered (a, b);
             }
@@ -26,6 +35,11 @@ impl Store {
                 break 'ordered (b, a);
             }
             let node = if greater { Node::Max } else { Node::Min };
+            if self.is_long(a.node) && self.is_long(b.node) && !self.is_long(difference.node) {
+                // They have more in common than their summands show.
+                let excess = self.factored(Term::ZERO, difference, node);
+                return self.add(b, excess, false);
+            }
             return self.factored(a.min(b), a.max(b), node);
         };
         if greater { high } else { low }
@@ -47,7 +61,46 @@ impl Store {
         self.add(common, choice, false)
     }
 
-    /// The term with a choice that has `guard` at `index` replaced by what it chooses there.
+    /// The guards and the terms of a choice, and nothing for any other node.
+    fn cases(&self, id: NodeId) -> Cow<'_, [(Formula, Term)]> {
+        match *self.node(id) {
+            Node::Select(ref cases) => Cow::Borrowed(cases),
+            Node::Ite(test, then, otherwise) => Cow::Owned(vec![(test, then), (!test, otherwise)]),
+            _ => Cow::Borrowed(&[]),
+        }
+    }
+
+    fn guards(&self, id: NodeId) -> Vec<Formula> {
+        self.cases(id).iter().map(|&(guard, _)| guard).collect()
+    }
+
+    /// The guards of the latest choice among the summands of some terms.
+    pub(crate) fn latest_cases(&self, terms: impl Iterator<Item = Term>) -> Vec<Formula> {
+        let summands = terms.flat_map(|term| self.expand(term).0).map(|(id, _)| id);
+        summands.filter(|&id| !self.cases(id).is_empty()).max().map_or_else(Vec::new, |id| self.guards(id))
+    }
+
+    /// Where a sum has the difference of two long choices with the same guards, takes out all that have those guards
+    /// and returns them as one. The running sums in them then cancel case by case.
+    pub(super) fn cancel_in_choices(&mut self, sum: &mut Monomials) -> Option<Term> {
+        let store = &*self;
+        let is_long_choice = |id| store.is_long(id) && matches!(store.node(id), Node::Select(_) | Node::Ite(..));
+        let long = |sign| sum.iter().filter(move |(id, factor)| factor.is_positive() == sign && is_long_choice(*id));
+        long(true).next().and(long(false).next())?;
+        let mut candidates = long(true).map(|&(id, _)| self.guards(id));
+        let guards = candidates.find(|guards| long(false).any(|&(id, _)| self.guards(id) == *guards))?;
+        let choices: Monomials;
+        (choices, *sum) = std::mem::take(sum).into_iter().partition(|&(id, _)| self.guards(id) == guards);
+        let case = |(index, guard): (usize, Formula)| {
+            let parts: SmallVec<[_; 4]> =
+                choices.iter().map(|(id, factor)| (self.cases(*id)[index].1, factor.clone())).collect();
+            (guard, self.weighted_sum(&parts, Rational::ZERO))
+        };
+        let cases: Vec<_> = guards.into_iter().enumerate().map(case).collect();
+        Some(self.select(&cases))
+    }
+
+    /// The term with the choices that have `guard` at `index` replaced by what they choose there.
     pub(crate) fn in_case(&mut self, term: Term, index: usize, guard: Formula) -> Term {
         let chosen = |store: &Store, id| match *store.node(id) {
             Node::Select(ref cases) => cases.get(index).filter(|case| case.0 == guard).map(|case| case.1),
@@ -56,17 +109,19 @@ impl Store {
             }
             _ => None,
         };
-        let choice = match self.node(term.node) {
-            Node::Linear { monomials, .. } => monomials
-                .iter()
-                .filter(|(_, factor)| factor.is_one())
-                .find_map(|&(id, _)| Some((id, chosen(self, id)?))),
-            _ => chosen(self, term.node).map(|value| (term.node, value)),
+        let Node::Linear { monomials, .. } = self.node(term.node) else {
+            let rest = Term { node: NodeId::TRIVIAL, ..term };
+            return chosen(self, term.node).map_or(term, |value| self.add(value, rest, false));
         };
-        choice.map_or(term, |(id, value)| {
-            let rest = self.add(term, Term::of(id), true);
-            self.add(rest, value, false)
-        })
+        let mut parts = SmallVec::<[_; 5]>::new();
+        for (id, factor) in monomials {
+            parts.extend(chosen(self, *id).into_iter().flat_map(|it| [(it, factor.clone()), (Term::of(*id), -factor)]));
+        }
+        if parts.is_empty() {
+            return term;
+        }
+        parts.push((term, Rational::ONE));
+        self.weighted_sum(&parts, Rational::ZERO)
     }
 
     /// The term of the case that holds, among cases that exclude each other and cover everything.

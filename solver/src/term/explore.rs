@@ -178,6 +178,15 @@ impl<'t, T> Outcomes<'t, T> {
         Outcomes { terms: self.terms, cases, unknown: self.unknown }
     }
 
+    /// The same, with a way to [simplify](Real::in_case) a term that was merged from these outcomes.
+    pub fn map_in_case<U>(&self, mut convert: impl FnMut(&T, &dyn Fn(Real<'t>) -> Real<'t>) -> U) -> Outcomes<'t, U> {
+        let mut guards = self.cases.iter().map(|&(guard, _)| guard).enumerate();
+        self.map(|result| {
+            let (index, guard) = guards.next().expect("each result has a guard");
+            convert(result, &|term| term.in_case(index, guard))
+        })
+    }
+
     /// One term that equals, under each guard, a part of that guard's result.
     pub fn merge(&self, mut part: impl FnMut(&T) -> Real<'t>) -> Real<'t> {
         if let [(_, only)] = &*self.cases {

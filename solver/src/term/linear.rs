@@ -9,9 +9,6 @@ use crate::Rational;
 
 pub(crate) type Monomials = SmallVec<[(NodeId, Rational); 8]>;
 
-/// This many summands of one level are folded into one of the next.
-const GROUP_SIZE: usize = 8;
-
 impl Term {
     pub(crate) fn shifted(self, by: i64) -> Option<Term> {
         let offset = self.offset + by;
@@ -71,6 +68,13 @@ impl Store {
             constant += own * factor;
         }
         crate::sparse::normalize(&mut all);
+        if all.iter().any(|&(id, _)| self.is_long(id)) {
+            self.cancel_in_groups(&mut all);
+            if let Some(merged) = self.cancel_in_choices(&mut all) {
+                let rest = self.linear(all, constant);
+                return self.add(rest, merged, false);
+            }
+        }
         self.linear(all, constant)
     }
 
@@ -93,38 +97,6 @@ impl Store {
 
     pub(crate) fn scale(&mut self, term: Term, factor: &Rational) -> Term {
         self.weighted_sum(&[(term, factor.clone())], Rational::ZERO)
-    }
-
-    /// The same value with runs of summands grouped, as the digits of a counter carry. A running sum of n terms
-    /// then has O(log n) summands, and two nearby sums still cancel almost wholly.
-    pub(crate) fn compact(&mut self, term: Term) -> Term {
-        if !matches!(self.node(term.node), Node::Linear { monomials, .. } if monomials.len() >= GROUP_SIZE) {
-            return term;
-        }
-        let (mut monomials, constant) = self.expand(term);
-        let mut level = 0;
-        while monomials.iter().any(|(node, _)| self.entries[node.index()].level >= level) && level < u8::MAX {
-            // Variables stay outside, where they can cancel, and a group keeps to one variable, so it has a table.
-            // Each unknown is a variable of its own, so what depends on any is grouped together.
-            let member =
-                |store: &Store, node: NodeId| {
-                    let entry = &store.entries[node.index()];
-                    (entry.level == level && !matches!(entry.node, Node::Var(_)))
-                        .then_some(if entry.unknown.is_some() { Scope::Many } else { entry.scope })
-                };
-            let count = |scope| monomials.iter().filter(|(node, _)| member(self, *node) == Some(scope)).count();
-            let mut scopes = monomials.iter().filter_map(|(node, _)| member(self, *node));
-            if let Some(scope) = scopes.find(|&scope| count(scope) >= GROUP_SIZE) {
-                let (inside, outside) = monomials.into_iter().partition(|(node, _)| member(self, *node) == Some(scope));
-                let inner = self.linear(inside, Rational::ZERO).node;
-                let group = Term::of(self.intern(Node::Group(inner)));
-                let rest = self.linear(outside, Rational::ZERO);
-                let sum = self.add(rest, group, false);
-                monomials = self.expand(sum).0;
-            }
-            level += 1;
-        }
-        self.linear(monomials, constant)
     }
 
     /// What all the terms share: their common monomials and the offset of the first.

@@ -13,6 +13,7 @@ mod explore;
 mod focus;
 mod formula;
 mod graph;
+mod group;
 mod intervals;
 mod linear;
 mod node;

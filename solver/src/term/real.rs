@@ -208,17 +208,12 @@ impl<'t> Real<'t> {
         self.graph().map_or(self, |graph| Real::build(graph, |store| store.compact(self.term())))
     }
 
-    /// The guards of the widest [selection](Terms::select) that is a summand of the term, if any is.
-    pub fn cases(self) -> Vec<Cond<'t>> {
-        let Some(graph) = self.graph() else { return Vec::new() };
-        graph.read(|store| {
-            let selections = store.expand(self.term()).0.into_iter().filter_map(|(id, _)| match store.node(id) {
-                Node::Select(cases) => Some(cases),
-                _ => None,
-            });
-            let widest = selections.max_by_key(|cases| cases.len());
-            widest.into_iter().flatten().map(|&(guard, _)| Cond::beside(graph, guard)).collect()
-        })
+    /// The guards of the latest choice that is a summand of one of the terms. That is the outermost one, since a
+    /// [selection](Terms::select) is made after its cases.
+    pub fn latest_cases(terms: &[Real<'t>]) -> Vec<Cond<'t>> {
+        let Some(graph) = terms.iter().find_map(|term| term.graph()) else { return Vec::new() };
+        let guards = graph.read(|store| store.latest_cases(terms.iter().map(|term| term.term())));
+        guards.into_iter().map(|guard| Cond::beside(graph, guard)).collect()
     }
 
     /// A term that equals this one where `guard` holds. It is simpler if it was [selected](Terms::select) among cases,

@@ -19,6 +19,8 @@ pub(super) struct Entry {
     pub unknown: Option<Var>,
     /// How many groups lie inside each other here.
     pub level: u8,
+    /// Whether it is a group, or a sum or a choice that leads to one. Its table may then be long.
+    pub is_long: bool,
     pub tabulated: Tabulated,
 }
 
@@ -113,6 +115,10 @@ impl Store {
         Formula::of(self.intern(Node::BoolVar(self.booleans.len() as u32 - 1)))
     }
 
+    pub(super) fn is_long(&self, id: NodeId) -> bool {
+        self.entries[id.index()].is_long
+    }
+
     pub(crate) fn bounds(&self, term: Term) -> Bounds {
         self.entries[term.node.index()].bounds.shifted(term.offset)
     }
@@ -136,9 +142,17 @@ impl Store {
             Node::Linear { .. } => {}
             _ => level = 0,
         }
+        let is_long = |id: NodeId| self.entries[id.index()].is_long;
+        let is_long = match &node {
+            Node::Group(_) => true,
+            Node::Linear { monomials, .. } => monomials.iter().any(|&(id, _)| is_long(id)),
+            Node::Select(cases) => cases.iter().any(|(_, term)| is_long(term.node)),
+            Node::Ite(_, a, b) => is_long(a.node) || is_long(b.node),
+            _ => false,
+        };
         let id = NodeId(self.entries.len() as u32);
         let bounds = self.bounds_of(&node);
-        self.entries.push(Entry { node, bounds, scope, unknown, level, tabulated: Tabulated::NotYet });
+        self.entries.push(Entry { node, bounds, scope, unknown, level, is_long, tabulated: Tabulated::NotYet });
         self.interned.insert_unique(spread(hash), (hash, id), |&(hash, _)| spread(hash));
         id
     }

@@ -34,9 +34,9 @@ impl Table {
         Table { pieces: vec![Piece { start: range.start.clone(), slope, intercept }], end: range.end.clone() }
     }
 
-    /// A table to be filled from left to right.
-    pub(crate) fn ending_at(end: Cut) -> Table {
-        Table { pieces: Vec::new(), end }
+    /// A table to be filled from left to right, with room for some pieces.
+    pub(crate) fn ending_at(end: Cut, room: usize) -> Table {
+        Table { pieces: Vec::with_capacity(room), end }
     }
 
     /// Each piece with the cut at which it ends.
@@ -63,7 +63,7 @@ impl Table {
         self.pieces[self.pieces.partition_point(|piece| piece.start.precedes(x)).saturating_sub(1)].at(x)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, start: &Cut, slope: Rational, intercept: Rational) {
         if self.pieces.last().is_none_or(|last| last.slope != slope || last.intercept != intercept) {
             self.pieces.push(Piece { start: start.clone(), slope, intercept });
@@ -81,29 +81,53 @@ impl Table {
         }
     }
 
+    /// A table made stretch by stretch, from the two cuts and the two pieces of each stretch in which neither changes.
+    #[inline]
+    fn zip(&self, other: &Table, mut fill: impl FnMut(&mut Table, [&Cut; 2], &Piece, &Piece)) -> Table {
+        let mut table = Table::ending_at(self.end.clone(), self.pieces.len() + other.pieces.len() - 1);
+        let (mut i, mut j) = (0, 0);
+        let mut start = &self.pieces[0].start;
+        while i < self.pieces.len() {
+            let order = self.end_of(i).cmp(other.end_of(j));
+            let end = if order.is_le() { self.end_of(i) } else { other.end_of(j) };
+            fill(&mut table, [start, end], &self.pieces[i], &other.pieces[j]);
+            start = end;
+            i += usize::from(order.is_le());
+            j += usize::from(order.is_ge());
+        }
+        table
+    }
+
     /// `self + factor · other`.
     pub(crate) fn plus(&self, factor: &Rational, other: &Table) -> Table {
-        let pieces = Vec::with_capacity(self.pieces.len() + other.pieces.len() - 1);
-        let mut sum = Table { pieces, end: self.end.clone() };
         let add = |a: &Rational, b: &Rational| match factor.small() {
             _ if b.is_zero() => a.clone(),
             Some((1, 1)) => a + b,
             Some((-1, 1)) => a - b,
             _ => a + factor * b,
         };
-        let (mut i, mut j) = (0, 0);
-        let mut start = &self.pieces[0].start;
-        loop {
-            let (a, b) = (&self.pieces[i], &other.pieces[j]);
-            sum.push(start, add(&a.slope, &b.slope), add(&a.intercept, &b.intercept));
-            if i + 1 == self.pieces.len() && j + 1 == other.pieces.len() {
-                return sum;
+        self.zip(other, |sum, [start, _], a, b| {
+            sum.push(start, add(&a.slope, &b.slope), add(&a.intercept, &b.intercept))
+        })
+    }
+
+    /// The greater or the lesser of two functions, each with an offset.
+    pub(crate) fn extremum([(a, a_offset), (b, b_offset)]: [(&Table, &Rational); 2], greater: bool) -> Table {
+        a.zip(b, |table, [start, end], a, b| {
+            let (a, b) = ((&a.slope, &a.intercept + a_offset), (&b.slope, &b.intercept + b_offset));
+            // Far enough to the right, the steeper line is the greater.
+            let (early, late) = if (a > b) == greater { (b, a) } else { (a, b) };
+            if early.0 == late.0 {
+                return table.push(start, late.0.clone(), late.1);
             }
-            let order = self.end_of(i).cmp(other.end_of(j));
-            start = if order.is_le() { self.end_of(i) } else { other.end_of(j) };
-            i += usize::from(order.is_le());
-            j += usize::from(order.is_ge());
-        }
+            let crossing = Cut::before((&early.1 - &late.1) / (late.0 - early.0));
+            if *start < crossing {
+                table.push(start, early.0.clone(), early.1);
+            }
+            if crossing < *end {
+                table.push(start.max(&crossing), late.0.clone(), late.1);
+            }
+        })
     }
 
     /// Where the function is below `limit`, or at most `limit`.

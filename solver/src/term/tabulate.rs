@@ -98,15 +98,14 @@ impl Store {
                 let mut parts: SmallVec<[_; 8]> =
                     monomials.iter().map(|(id, factor)| (self.known_table(*id, var), factor)).collect();
                 parts.sort_by_key(|(table, _)| table.as_slice().len());
-                let start = Table::line(range, Rational::ZERO, constant.clone());
-                parts.iter().fold(start, |sum, (table, factor)| sum.plus(factor, table))
+                let plain = parts.iter().take(2).position(|(_, factor)| factor.is_one() && constant.is_zero());
+                let constant = || Rc::new(Table::line(range, Rational::ZERO, constant.clone()));
+                let start = plain.map_or_else(constant, |place| parts.remove(place).0);
+                return parts.iter().fold(start, |sum, (table, factor)| Rc::new(sum.plus(factor, table)));
             }
             node @ (Node::Max(a, b) | Node::Min(a, b)) => {
-                let difference =
-                    self.known_table(a.node, var).plus(&Rational::from(-1), &self.known_table(b.node, var));
-                let a_is_less = difference.below(&(b.offset() - a.offset()), true);
-                let (then, otherwise) = if matches!(node, Node::Max(..)) { (*b, *a) } else { (*a, *b) };
-                self.choose(&a_is_less, then, otherwise, var)
+                let [first, second] = [a, b].map(|term| self.known_table(term.node, var));
+                Table::extremum([(&first, &a.offset()), (&second, &b.offset())], matches!(node, Node::Max(..)))
             }
             Node::Ite(test, then, otherwise) => self.choose(&self.known_intervals(*test, var), *then, *otherwise, var),
             Node::Select(cases) => {
@@ -132,7 +131,7 @@ impl Store {
 
     /// Joins consecutive runs of terms into one table.
     fn splice<'a>(&self, runs: impl Iterator<Item = (&'a Cut, &'a Cut, Term)>, var: Var) -> Table {
-        let mut table = Table::ending_at(self.range(var).end.clone());
+        let mut table = Table::ending_at(self.range(var).end.clone(), runs.size_hint().1.unwrap_or(0));
         for (start, end, term) in runs {
             if term.node == NodeId::TRIVIAL {
                 table.push(start, Rational::ZERO, term.offset());

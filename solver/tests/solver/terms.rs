@@ -1,6 +1,6 @@
 //! Folding, tables, exploration and enclosures against plain evaluation of trees.
 
-use boxproof_solver::{Interval, Rational, Terms};
+use boxproof_solver::{Interval, Point, Rational, Real, Terms};
 use proptest::prelude::*;
 
 use crate::formulas::{Expr, Graph, expr, number, ranges, test, values};
@@ -25,6 +25,17 @@ fn explores(tree: &impl std::fmt::Debug) -> bool {
     format!("{tree:?}").contains("Median")
 }
 
+#[test]
+fn the_difference_of_two_stages_of_a_running_sum_is_made_of_what_lies_between_them() {
+    let terms = Terms::new();
+    let x = terms.var(terms.declare("x", Interval::closed(0.into(), 1000.into())));
+    let steps: Vec<_> = (1..600).map(|at| x.max(Real::whole(at))).collect();
+    let stage = |count: usize| steps[..count].iter().copied().sum::<Real>();
+    for count in [7, 63, 511, 575] {
+        assert_eq!(stage(count + 2) - stage(count - 1), steps[count - 1..count + 2].iter().copied().sum());
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded(300))]
 
@@ -40,6 +51,33 @@ proptest! {
             let value = tree.at(&values);
             prop_assert_eq!(&real.at(&graph.point(&values)), &value);
             prop_assert!(low - 1e-9 <= value.to_f64() && value.to_f64() <= high + 1e-9);
+        }
+    }
+
+        #[test]
+    fn stages_of_running_sums_keep_their_values_when_they_cancel(
+        steps in prop::collection::vec(prop::collection::vec(-9..10i32, 100), 1..4),
+        stages in [0..100usize, 0..100, 0..100], tables: bool,
+    ) {
+        let terms = Terms::new();
+        terms.set_fold_with_tables(tables);
+        let var = terms.declare("x", Interval::closed((-9).into(), 9.into()));
+        let x = terms.var(var);
+        // One running sum for each outcome. A step is a kink in `x`, and some are taken off.
+        let kink = |index: usize, at: i32| (at, if at % 5 == 0 { -1 } else { 1 }, index as i32 % 40);
+        let outcomes = terms.explore(|path| (1..steps.len()).filter(|&at| path.le(Real::whole(3 * at as i32), x)).count());
+        let stage = |count: usize| outcomes.merge(|&case| {
+            let kinks = steps[case][..count].iter().enumerate().map(|(index, &at)| kink(index, at));
+            kinks.map(|(at, sign, rise)| (x * Rational::from(i64::from(rise))).max(Real::whole(at)) * Rational::from(sign)).sum()
+        });
+        let [a, b, c] = stages.map(stage);
+        for value in -9..=9 {
+            let mut point = Point::default();
+            point.set(var, value.into());
+            let [p, q, r] = [a, b, c].map(|it| it.at(&point));
+            prop_assert_eq!((a - b).at(&point), &p - &q);
+            prop_assert_eq!(a.lt(b).at(&point), p < q);
+            prop_assert_eq!((a.max(b).min(c) - a).at(&point), p.clone().max(q).min(r) - p);
         }
     }
 
@@ -72,16 +110,16 @@ proptest! {
         let [a, b] = trees.each_ref().map(|tree| graph.real(tree));
         let outcomes = graph.terms.explore(|path| (path.floor(a.half()), path.lt(a, b)));
         let merged = outcomes.merge(|(floor, _)| graph.terms.constant(floor.clone()));
-let less = outcomes.merge_condition(|&(_, less)| less.into());
+        let less = outcomes.merge_condition(|&(_, less)| less.into());
         for values in points {
             let (point, [a, b]) = (graph.point(&values), trees.each_ref().map(|tree| tree.at(&values)));
             let applying = outcomes.cases().iter().filter(|(guard, _)| guard.at(&point));
             let expected = ((&a * Rational::new(1, 2)).floor(), a < b);
             prop_assert_eq!(applying.map(|(_, result)| result).collect::<Vec<_>>(), [&expected]);
             prop_assert_eq!(less.at(&point), a < b);
-let index = outcomes.cases().iter().position(|(guard, _)| guard.at(&point)).unwrap();
-let in_case = merged.in_case(index, outcomes.cases()[index].0);
-prop_assert_eq!(in_case.as_constant(), Some(expected.0));
+            let index = outcomes.cases().iter().position(|(guard, _)| guard.at(&point)).unwrap();
+            let in_case = merged.in_case(index, outcomes.cases()[index].0);
+            prop_assert_eq!(in_case.as_constant(), Some(expected.0));
         }
     }
 

@@ -147,12 +147,15 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
     }
 
     fn less(&mut self, a: &Node<Quantity>, b: &Node<Quantity>, wanted: bool) -> Cond<'t> {
-        // Against a constant, an extreme is compared part by part, which builds no term for it.
+        // Against a plain number, an extreme is compared part by part, which builds no term for it.
+        let is_plain = |it: &Node<Quantity>| {
+            matches!(**it, Quantity::Constant(_)) || it.facts.slots & self.grouped == 0 && !it.facts.positional
+        };
         let parts = match (&**a, &**b) {
-            (Quantity::Max(x, y), Quantity::Constant(_)) => Some(([(x, b), (y, b)], true)),
-            (Quantity::Min(x, y), Quantity::Constant(_)) => Some(([(x, b), (y, b)], false)),
-            (Quantity::Constant(_), Quantity::Max(x, y)) => Some(([(a, x), (a, y)], false)),
-            (Quantity::Constant(_), Quantity::Min(x, y)) => Some(([(a, x), (a, y)], true)),
+            (Quantity::Max(x, y), _) if is_plain(b) => Some(([(x, b), (y, b)], true)),
+            (Quantity::Min(x, y), _) if is_plain(b) => Some(([(x, b), (y, b)], false)),
+            (_, Quantity::Max(x, y)) if is_plain(a) => Some(([(a, x), (a, y)], false)),
+            (_, Quantity::Min(x, y)) if is_plain(a) => Some(([(a, x), (a, y)], true)),
             _ => None,
         };
         if let Some((parts, needs_both)) = parts {
