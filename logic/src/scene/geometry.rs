@@ -71,7 +71,12 @@ impl<'t> Scene<'_, 't> {
     /// The coordinate of one side of a box.
     pub fn side(&self, instance: &'t Instance<'t>, side: Side, edge: Edge) -> Real<'t> {
         let value = instance.doubt.map(|doubt| self.unknown(doubt)).unwrap_or_else(|| {
-            let (rect, origin) = (self.local_rect(instance.child, edge), instance.origin());
+            let rect = if edge == Edge::Clipped {
+                instance.fragment().overflow_box()
+            } else {
+                self.local_rect(instance.child, edge)
+            };
+            let origin = instance.origin();
             match side {
                 Side::Top => origin.y + rect.top,
                 Side::Right => origin.x + rect.right,

@@ -30,6 +30,26 @@ fn each_rule_proves_one_page_and_refutes_another() {
 }
 
 #[test]
+fn spaces_that_hang_make_nothing_scroll() {
+    let word = "a".repeat(26);
+    for (text, verdict) in [
+        (format!("{word}     b"), Verdict::Proved),
+        (format!("{word}\t\t"), Verdict::Proved),
+        (format!("{word}\u{3000}\u{3000}b"), Verdict::Proved),
+        (format!("<span style='border: solid'>{word}<span>   </span>  </span>b"), Verdict::Proved),
+        (format!("<span>{word}a     </span>b"), Verdict::Violated),
+        (format!("<span style='white-space: pre'>{word}     </span>"), Verdict::Violated),
+    ] {
+        for direction in ["ltr", "rtl"] {
+            let body = format!(
+                "<html dir={direction}><p style='white-space: pre-wrap; unicode-bidi: bidi-override'>{text}</p>"
+            );
+            assert_verdict(&body, "no-horizontal-scroll", verdict);
+        }
+    }
+}
+
+#[test]
 fn only_what_makes_the_window_scroll_counts() {
     let wide = "width: 500px; height: 10px";
     for (body, verdict) in [
