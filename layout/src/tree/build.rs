@@ -1,8 +1,11 @@
 //! Walks the styled DOM and makes a box for each element and text node.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use boxproof_style::{ComputedStyle, ContentVisibility, Display, Document, Element, NodeId, Overflow, Pseudo, Styles};
+use boxproof_text::Font;
+use rustc_hash::FxHashMap;
 
 use super::counters::Counters;
 use super::heights::{minds_definite_height, uses_height_basis};
@@ -12,7 +15,9 @@ pub(super) struct Builder<'d> {
     pub document: &'d Document,
     pub styles: &'d Styles,
     pub nodes: Vec<BoxNode>,
-    pub counters: Counters,
+    /// By the address of a style, which the entry keeps as it is.
+fonts: RefCell<FxHashMap<usize, (Arc<ComputedStyle>, Font)>>,
+pub counters: Counters,
     pub quote_depth: usize,
     /// The style of a `::first-letter` whose letter has not come yet.
     pub first_letter: Option<Arc<ComputedStyle>>,
@@ -24,7 +29,7 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
     let mut builder = Builder {
         document,
         styles: &styles,
-        nodes: Vec::new(),
+        nodes: Vec::with_capacity(document.dom.node_count()), fonts: RefCell::default(),
         counters: Counters::default(),
         quote_depth: 0,
         first_letter: None,
@@ -43,7 +48,8 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
     }
     builder.note_irregular();
     let mut nodes = builder.nodes;
-    let mut distinct = rustc_hash::FxHashMap::default();
+nodes.shrink_to_fit();
+    let mut distinct = FxHashMap::default();
     for index in (0..nodes.len()).rev() {
         let next = distinct.len() as u32;
         nodes[index].style_index = *distinct.entry(Arc::as_ptr(&nodes[index].style)).or_insert(next);
@@ -75,6 +81,11 @@ impl Builder<'_> {
 
     pub fn node_mut(&mut self, id: BoxId) -> &mut BoxNode {
         &mut self.nodes[id.index()]
+    }
+
+    pub fn font(&self, style: &Arc<ComputedStyle>) -> Font {
+        let make = || (style.clone(), self.document.font(style));
+        self.fonts.borrow_mut().entry(Arc::as_ptr(style).addr()).or_insert_with(make).1.clone()
     }
 
     pub fn push(&mut self, style: Arc<ComputedStyle>, origin: Origin, element: NodeId, contents: Contents) -> BoxId {

@@ -150,7 +150,7 @@ impl Builder<'_> {
                 self.node_mut(wrapper).splits = open.clone();
                 if open.iter().any(|&inline| self.node(inline).style.vertical_align != VerticalAlign::Baseline) {
                     let fonts =
-                        std::iter::once(&wrapper).chain(&open).map(|&id| self.document.font(&self.node(id).style));
+                        std::iter::once(&wrapper).chain(&open).map(|&id| self.font(&self.node(id).style));
                     self.node_mut(wrapper).split_fonts = fonts.collect();
                 }
                 self.node_mut(wrapper).unsupported =

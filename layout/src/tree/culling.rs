@@ -36,7 +36,7 @@ impl Builder<'_> {
             let mut boxes: Vec<_> =
                 children.iter().copied().filter(|&child| self.node(child).is_inline_box()).collect();
             boxes.extend((!boxes.is_empty()).then_some(id));
-            boxes.into_iter().map(|id| (id, self.document.font(&self.node(id).style))).collect()
+            boxes.into_iter().map(|id| (id, self.font(&self.node(id).style))).collect()
         })
     }
 

@@ -18,6 +18,8 @@ pub struct Program {
     pub(crate) filters: Filters,
     /// Whether any rule uses `span`, which takes some work.
     pub(crate) reads_span: bool,
+/// Whether any rule uses a contrast, for which images are decoded.
+pub(crate) reads_contrast: bool,
 }
 
 /// A claim's place in [`Program::claims`].
@@ -76,6 +78,7 @@ impl Program {
                     written.append(&mut elaborator.written);
                 }
                 program.reads_span |= elaborator.reads_span;
+program.reads_contrast |= elaborator.reads_contrast;
                 scope.push((&parameter.name, value));
             }
             program.add(rule, scope, written).map_err(|fault| fault.within(&rule.source))?;
@@ -107,6 +110,7 @@ impl Program {
         written.sort_unstable_by_key(|selector| selector.0);
         written.dedup();
         self.reads_span |= elaborator.reads_span;
+self.reads_contrast |= elaborator.reads_contrast;
 
         let mut never = |condition, amount| {
             self.claims.push(Claim::never(condition, variables, amount, &mut self.filters));

@@ -62,10 +62,10 @@ impl<'p> Plan<'p> {
             ..MediaCell::new(interval(&around), interval(&options.height), 0)
         };
         let (mut stages, mut places, mut spans) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
-        let range = interval(&options.width);
+        let (range, mut likeness) = (interval(&options.width), span::Likeness::default());
         for font_size in options.font_size.clone().filter(|&size| domains.clone().any(|it| it.has_font_size(size))) {
             let all = MediaCell { font_size, ..whole.clone() }.cut(document, &options.scrollbars, limits);
-            let span_of = |cell| if program.reads_span { span::span(document, cell, &all) } else { 0 };
+            let span_of = |cell| if program.reads_span { span::span(document, cell, &all, &mut likeness) } else { 0 };
             // Most pages are cut in the same places at every font size.
             let cuts: Vec<_> = all.iter().map(|cell| (cell.width.clone(), cell.truths.clone())).collect();
             let spans: &Vec<_> = spans.entry(cuts).or_insert_with(|| all.iter().map(span_of).collect());
@@ -102,5 +102,11 @@ impl<'p> Plan<'p> {
     pub fn stage(&self, id: StageId) -> &Stage<'p> {
         let (media, stage) = &self.stages[id.0];
         stage.get_or_init(|| Stage::new(self.subject, media))
+    }
+
+    /// Leaves it to a thread that has nothing to do to free the box trees.
+    pub fn discard(self) {
+        let trees: Vec<_> = self.stages.into_iter().filter_map(|(_, stage)| Some(stage.into_inner()?.tree)).collect();
+        rayon::spawn(|| drop(trees));
     }
 }

@@ -16,6 +16,7 @@ mod verdict;
 mod wider;
 mod witness;
 
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use boxproof_layout::Document;
@@ -24,7 +25,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::cells::{Cell, Plan};
-use self::examine::Outcome;
+
 use self::findings::Evidence;
 pub use self::options::{Method, Options, OptionsError};
 use crate::language::Program;
@@ -84,14 +85,18 @@ impl Checker {
         let subject = Subject::new(program, document);
         let plan = Plan::new(&subject, options, &limits(SEARCH_SHARE));
 
-        let mut page = Page { program, document, options, plan: &plan, limits: limits(SEARCH_SHARE), parallel };
+        let mut page = Page { program, document, options, plan, limits: limits(SEARCH_SHARE), parallel };
         let mut evidence = Evidence::new(program);
         if let Some(missing) = document.missing_sheets.first() {
             evidence.doubt_everything(missing);
         } else if vacuity::awaits_scripts(&document.dom) {
             evidence.doubt_everything("the page is empty until its scripts run");
         } else if !program.rules.is_empty() {
-            plan.cells.chunk_by(|a, b| a.spacing == b.spacing).for_each(|cells| page.gather(cells, &mut evidence));
+            let mut gather = || page.gather(&mut evidence);
+            match page.plan.cells.first().filter(|_| parallel && self.threads.current_num_threads() > 1) {
+                Some(cell) => _ = rayon::join(gather, || subject.prepare(|| document.cascade(&cell.media.truths.values))),
+                None => gather(),
+            }
         }
         page.limits = limits(1.0);
         for rule in program.rules.iter().filter(|rule| rule.wider) {
@@ -103,12 +108,20 @@ impl Checker {
         let unvaried: Vec<_> = unvaried.map(|it| it.selector().to_owned()).collect();
         let results =
             program.rules.iter().zip(confirmed).map(|(rule, it)| page.result(rule, it, &mut evidence, &unvaried));
-        Report { results: results.collect(), stats: evidence.stats, queries: evidence.queries }
+        let results = results.collect();
+        if parallel { page.plan.discard(); }
+        Report { results, stats: evidence.stats, queries: evidence.queries }
     }
 }
 
+/// Starts on the items in their order, also in parallel.
 fn map<I: Sync, T: Send>(parallel: bool, items: &[I], each: impl Fn(&I) -> T + Sync) -> Vec<T> {
-    if parallel { items.par_iter().with_max_len(1).map(&each).collect() } else { items.iter().map(each).collect() }
+    if !parallel {
+        return items.iter().map(each).collect();
+    }
+    let mut results: Vec<_> = items.iter().map(|_| None).collect();
+    items.iter().zip(&mut results).par_bridge().for_each(|(item, result)| *result = Some(each(item)));
+    results.into_iter().flatten().collect()
 }
 
 /// One page while it is checked.
@@ -116,28 +129,36 @@ struct Page<'p> {
     program: &'p Program,
     document: &'p Document,
     options: &'p Options,
-    plan: &'p Plan<'p>,
+    plan: Plan<'p>,
     limits: Limits,
     parallel: bool,
 }
 
 impl Page<'_> {
     /// Examines each cell at its least font size, and at the others only if the font size made a difference.
-    fn gather(&self, cells: &[Cell], evidence: &mut Evidence) {
+    fn gather(&self, evidence: &mut Evidence) {
         let examine = |cell: &Cell, font_size, may_share| match self.options.method {
             Method::Prove => self.examine(cell, font_size, may_share),
             Method::Sweep => self.sweep(cell, font_size),
         };
 
-        let firsts = map(self.parallel, cells, |cell| examine(cell, cell.font_sizes[0], true));
-        let mut rest = Vec::new();
-        for (cell, outcome) in cells.iter().zip(firsts) {
-            let (done, left) = cell.font_sizes.split_at(if outcome.used_font_size { 1 } else { cell.font_sizes.len() });
-            rest.extend(left.iter().map(|&font_size| (cell, font_size, outcome.is_shared)));
-            evidence.add(outcome, done);
+        for cells in self.plan.cells.chunk_by(|a, b| a.spacing == b.spacing) {
+            let firsts: Vec<_> = cells.iter().map(|_| OnceLock::new()).collect();
+            let first = |index: usize| firsts[index].get_or_init(|| examine(&cells[index], cells[index].font_sizes[0], true));
+            let others = cells.iter().enumerate();
+            let others = others.flat_map(|(index, cell)| cell.font_sizes[1..].iter().map(move |&it| (index, Some(it))));
+            // The least font sizes come first, since they find most if time runs out.
+            let jobs: Vec<_> = (0..cells.len()).map(|index| (index, None)).chain(others).collect();
+            let rest = map(self.parallel, &jobs, |&(index, font_size)| {
+                let first = first(index);
+                let font_size = font_size.filter(|_| first.used_font_size)?;
+                Some((examine(&cells[index], font_size, first.is_shared), font_size))
+            });
+            for (cell, outcome) in cells.iter().zip(firsts.into_iter().filter_map(OnceLock::into_inner)) {
+                let done = if outcome.used_font_size { &cell.font_sizes[..1] } else { &cell.font_sizes };
+                evidence.add(outcome, done);
+            }
+            rest.into_iter().flatten().for_each(|(outcome, font_size)| evidence.add(outcome, &[font_size]));
         }
-        let outcomes: Vec<Outcome> =
-            map(self.parallel, &rest, |&(cell, font_size, may_share)| examine(cell, font_size, may_share));
-        rest.iter().zip(outcomes).for_each(|(&(_, font_size, _), outcome)| evidence.add(outcome, &[font_size]));
     }
 }

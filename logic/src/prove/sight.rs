@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::witness::Witness;
 use super::{Page, blame};
-use crate::language::formula::{Edge, Kinds, Node, Quantity};
+use crate::language::formula::{Edge, Kinds, Measure, Node, Quantity};
 use crate::language::program::ClaimId;
 use crate::report::{Culprit, Named};
 use crate::scene::{Instance, Scene, for_each_text};
@@ -53,14 +53,14 @@ impl Page<'_> {
         };
         for id in wanted.iter().map(|(claim, _)| *claim).collect::<BTreeSet<_>>() {
             let claim = &self.program.claims[id.0];
-            let found = search(&scene, claim, Goal::List, Cond::TRUE, &mut Solver::new(&arena.terms), &self.limits);
+            let amount = claim.amount.as_ref().filter(|it| is_made_of_lengths(it));
+let found = search(&scene, claim, Goal::List, Cond::TRUE, &mut Solver::new(&arena.terms), &self.limits);
             for (culprits, failure) in found.failures {
                 let key = (id, culprits);
                 if failure.condition.is_true() && wanted.contains(&key) {
                     // No length that is traced goes into the size of a line.
                     let is_of_lines = failure.boxes.iter().all(|it| it.kind() == Kinds::LINE);
-                    let formula =
-                        claim.amount.as_ref().filter(|it| it.facts.positional || (it.facts.geometric && !is_of_lines));
+                    let formula = amount.filter(|it| it.facts.positional || !is_of_lines);
                     let lengths = formula.and_then(|it| lengths(traced(), it, &failure)).unwrap_or_default();
                     let boxes = failure.boxes.chunk_by(|a, b| a == b).map(|same| culprit(&scene, same[0])).collect();
                     seen.insert(key, Sight { boxes, amount: failure.amount, lengths });
@@ -68,6 +68,20 @@ impl Page<'_> {
             }
         }
         seen
+    }
+}
+
+/// Whether a number grows with some length. A contrast, say, only jumps.
+fn is_made_of_lengths(quantity: &Quantity) -> bool {
+    use Quantity::{Channel, Constant, Contrast, Cropped, Difference, If, Max, Min, Overlap, Scaled, Side, Span, Sum};
+    match quantity {
+        Sum(a, b) | Difference(a, b) | Max(a, b) | Min(a, b) | If(_, a, b) => {
+            is_made_of_lengths(a) || is_made_of_lengths(b)
+        }
+        Scaled(_, a) => is_made_of_lengths(a),
+        Quantity::Measure(_, measure) => *measure != Measure::FontSize,
+        Side(..) | Cropped(_) | Overlap(..) => true,
+        Constant(_) | Contrast(..) | Span | Channel { .. } => false,
     }
 }
 

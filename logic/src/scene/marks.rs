@@ -18,7 +18,11 @@ struct Match {
 }
 
 /// What each of a program's selectors says of each element of a page.
-pub struct Matches(Vec<Vec<Match>>);
+pub struct Matches {
+    by_selector: Vec<Vec<Match>>,
+    /// See [`downwards`].
+    elements: Vec<(NodeId, Option<NodeId>)>,
+}
 
 impl Matches {
     pub fn new(program: &Program, dom: &Dom) -> Matches {
@@ -32,7 +36,7 @@ impl Matches {
             }
             all
         };
-        Matches(program.selectors.iter().map(of_selector).collect())
+        Matches { by_selector: program.selectors.iter().map(of_selector).collect(), elements }
     }
 }
 
@@ -76,9 +80,8 @@ pub struct Marks<'p> {
 
 impl<'p> Marks<'p> {
     pub fn new(matches: &'p Matches, document: &Document, tree: &BoxTree) -> Marks<'p> {
-        let dom = &document.dom;
-        let mut opacities = vec![1.0; dom.node_count()];
-        for (element, parent) in downwards(dom) {
+        let mut opacities = vec![1.0; document.dom.node_count()];
+        for &(element, parent) in &matches.elements {
             opacities[element.index()] =
                 own_opacity(tree, element) * parent.map_or(1.0, |it: NodeId| opacities[it.index()]);
         }
@@ -95,9 +98,9 @@ impl<'p> Marks<'p> {
         kind.meets(mark.kinds())
             && match mark {
                 Mark::Matches(selector) => {
-                    node.own_element().is_some_and(|it| self.matches.0[selector.0][it.index()].own)
+                    node.own_element().is_some_and(|it| self.matches.by_selector[selector.0][it.index()].own)
                 }
-                Mark::Inside(selector) => self.matches.0[selector.0][node.element.index()].inside,
+                Mark::Inside(selector) => self.matches.by_selector[selector.0][node.element.index()].inside,
                 Mark::Styled => has_style_of_its_own(node),
                 Mark::Shown => {
                     let has_ink = || {
@@ -239,8 +242,9 @@ fn clips_below(tree: &BoxTree) -> Vec<bool> {
 
 fn is_native(document: &Document, tree: &BoxTree, node: &BoxNode) -> bool {
     use Longhand::*;
+    // Those that pages set most often come first.
     const SIZING: [Longhand; 8] =
-        [Width, Height, MaxWidth, MaxHeight, PaddingTop, PaddingLeft, BorderTopWidth, FontSize];
+        [PaddingTop, Width, FontSize, Height, PaddingLeft, BorderTopWidth, MaxWidth, MaxHeight];
     node.own_element().is_some_and(|element| {
         let is_set =
             |&longhand| document.source(&tree.styles, element, None, longhand).is_some_and(|it| it.is_authors());

@@ -2,12 +2,13 @@
 
 use std::sync::OnceLock;
 
+use boxproof_layout::style::Styles;
 use boxproof_layout::{BoxId, BoxTree, Document, MediaCell, Origin};
 
 use super::marks::{Marks, Matches};
 use crate::language::Program;
-use crate::language::filter::{FilterId, FilterSet};
-use crate::language::formula::Kinds;
+use crate::language::filter::{FilterId, FilterSet, Filters};
+use crate::language::formula::{Kinds, Mark};
 use crate::paint::{Images, PaintOrder};
 
 /// A page, with what the logic knows of it whatever its styles are.
@@ -15,12 +16,65 @@ pub struct Subject<'p> {
     pub program: &'p Program,
     pub document: &'p Document,
     images: Images,
-    matches: Matches,
+    matches: OnceLock<Matches>,
+    /// For each kind of fragment.
+    sieves: [Vec<Sieve>; Kinds::EACH.len()],
 }
 
 impl<'p> Subject<'p> {
     pub fn new(program: &'p Program, document: &'p Document) -> Subject<'p> {
-        Subject { program, document, images: Images::default(), matches: Matches::new(program, &document.dom) }
+        let sieves = Kinds::EACH.map(|kind| Sieve::all(&program.filters, kind));
+        Subject { program, document, images: Images::default(), matches: OnceLock::new(), sieves }
+    }
+
+    fn matches(&self) -> &Matches {
+        self.matches.get_or_init(|| Matches::new(self.program, &self.document.dom))
+    }
+
+    /// Works out ahead what every thread would soon wait for, given the styles of some cell.
+    pub fn prepare(&self, styles: impl FnOnce() -> Styles) {
+        self.matches();
+        if self.program.reads_contrast {
+            self.images.decode_first_backdrop(self.document, &styles());
+        }
+    }
+}
+
+/// Up to 64 filters, arranged so that each of their marks is asked for once.
+struct Sieve {
+    filters: Vec<FilterId>,
+    /// Each mark, with a bit for each filter that fails without it, and for each that fails with it.
+    marks: Vec<(Mark, [u64; 2])>,
+}
+
+impl Sieve {
+    /// Those of the filters that admit a kind.
+    fn all(filters: &Filters, kind: Kinds) -> Vec<Sieve> {
+        let ids: Vec<_> = filters.ids().filter(|&id| filters[id].kinds.meets(kind)).collect();
+        let of_chunk = |ids: &[FilterId]| {
+            let mut marks = Vec::new();
+            for (bit, &id) in ids.iter().enumerate() {
+                for &(mark, wanted) in &filters[id].marks {
+                    let place = marks.iter().position(|&(known, _)| known == mark).unwrap_or_else(|| {
+                        marks.push((mark, [0; 2]));
+                        marks.len() - 1
+                    });
+                    marks[place].1[usize::from(!wanted)] |= 1 << bit;
+                }
+            }
+            Sieve { filters: ids.to_vec(), marks }
+        };
+        ids.chunks(u64::BITS as usize).map(of_chunk).collect()
+    }
+
+    fn passed(&self, has: impl Fn(Mark) -> bool) -> FilterSet {
+        let mut failed = 0;
+        for &(mark, fail) in &self.marks {
+            if (fail[0] | fail[1]) & !failed != 0 {
+                failed |= fail[usize::from(has(mark))];
+            }
+        }
+        self.filters.iter().enumerate().filter(|(bit, _)| failed >> bit & 1 == 0).map(|(_, &id)| id).collect()
     }
 }
 
@@ -39,22 +93,24 @@ pub struct Stage<'p> {
 
 impl<'p> Stage<'p> {
     pub fn new(subject: &'p Subject<'p>, media: &MediaCell) -> Stage<'p> {
-        let &Subject { program, document, ref images, ref matches } = subject;
+        let &Subject { program, document, ref images, ref sieves, .. } = subject;
         let tree = media.tree(document);
-        let marks = Marks::new(matches, document, &tree);
+        let marks = Marks::new(subject.matches(), document, &tree);
         let families = program.filters.kinships.iter().map(|_| OnceLock::new()).collect();
-        let stage =
-            Stage { program, document, images, tree, marks, passed: Vec::new(), families, order: OnceLock::new() };
         let of_box = |id| {
-            let possible = match stage.tree[id].origin {
+            let possible = match tree[id].origin {
                 Origin::Text(_) => Kinds::TEXT,
                 _ if id == BoxId::WINDOW => Kinds::ALL,
                 _ => !Kinds::WINDOW,
             };
-            let passed = |kind| program.filters.ids().filter(|&filter| stage.passes(id, kind, filter)).collect();
-            Kinds::EACH.map(|kind| if possible.meets(kind) { passed(kind) } else { FilterSet::default() })
+            Kinds::EACH.map(|kind| {
+                let sieves = if possible.meets(kind) { &sieves[kind.index()][..] } else { &[] };
+                let has = |mark| marks.has(&tree, id, kind, mark);
+                sieves.iter().fold(FilterSet::default(), |all, sieve| all | sieve.passed(has))
+            })
         };
-        Stage { passed: stage.tree.ids().map(of_box).collect(), ..stage }
+        let passed = tree.ids().map(of_box).collect();
+        Stage { program, document, images, tree, marks, passed, families, order: OnceLock::new() }
     }
 
     pub fn order(&self) -> &PaintOrder {

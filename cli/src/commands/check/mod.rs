@@ -50,7 +50,7 @@ fn check(arguments: &Arguments) -> anyhow::Result<Status> {
     let visits: Vec<_> = pages.iter().flat_map(|page| variants.iter().map(move |variant| (page, variant))).collect();
     let progress = Progress::new(visits.len(), "pages");
     let mut checked = checker.check_each(&visits, |(page, variant), check| {
-        let checked = visitor.visit(page, variant, check);
+        let checked = visitor.visit(page, variant, check, visits.len() == 1 && !arguments.watch);
         progress.step();
         checked
     });

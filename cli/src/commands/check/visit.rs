@@ -46,11 +46,12 @@ impl<'a> Visitor<'a> {
         })
     }
 
-    pub fn visit(
+    /// `is_last_act` says that the program ends after this page.
+pub fn visit(
         &self,
         (page, root): &(Page, Option<PathBuf>),
         (variant, browser): &(String, Browser),
-        check: &dyn Fn(&Document) -> Report,
+        check: &dyn Fn(&Document) -> Report, is_last_act: bool,
     ) -> Checked {
         let browser = Browser { root: root.clone(), ..browser.clone() };
         let checked = browser.open(page).and_then(|document| {
@@ -72,6 +73,10 @@ impl<'a> Visitor<'a> {
             checked.merge_parts(&self.parts);
             checked.merge_alike();
             self.illustrate(&browser, &document, &mut checked);
+            if is_last_act {
+                // The system frees its many small parts at once.
+                std::mem::forget(document);
+            }
             Ok(checked)
         });
         checked.unwrap_or_else(|error| Checked::failed(page.to_string(), variant.clone(), format!("{error:#}")))

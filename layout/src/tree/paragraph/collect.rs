@@ -63,7 +63,7 @@ impl Collector<'_, '_> {
             kind,
             source,
             parent: self.parents[self.parents.len() - 1],
-            font: self.builder.document.font(&self.builder.node(source).style),
+            font: self.builder.font(&self.builder.node(source).style),
             bytes: start..start + text.len(),
             units: 0..0,
             wraps: self.builder.node(self.parents[self.parents.len() - 1]).style.text_wrap_mode == TextWrapMode::Wrap,

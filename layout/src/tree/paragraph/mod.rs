@@ -158,7 +158,7 @@ impl Paragraph {
             items: Vec::new(),
             units: Vec::new(),
             breaks: Vec::new(),
-            font: builder.document.font(style),
+            font: builder.font(style),
             direction: style.direction,
             indented,
             has_content: false,

@@ -19,6 +19,7 @@ use boxproof_text::Cache;
 use compute::{Computed, Request};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The computed styles of a page in one media cell.
@@ -76,6 +77,8 @@ pub(crate) struct Memo {
     /// By the address of the parent, which the values keep alive. `None` if the result depends on the element.
     results: Cache<(usize, Inputs), Option<Arc<Computed>>>,
     distinct: Mutex<FxHashMap<Inputs, Vec<Arc<Computed>>>>,
+    /// Runs start at each end of the page in turn, so that two at once share the work rather than both do it.
+    starts_at_end: AtomicBool,
 }
 
 impl Cascade {
@@ -83,15 +86,17 @@ impl Cascade {
         let mut styles =
             Styles { elements: vec![None; dom.node_count()], pseudos: FxHashMap::default(), truth: truth.to_vec() };
         let mut stack: Vec<(NodeId, Option<Arc<Computed>>)> = vec![(dom.root(), None)];
-        while let Some((node, parent)) = stack.pop() {
+        let starts_at_end = self.memo.starts_at_end.fetch_not(Ordering::Relaxed);
+while let Some((node, parent)) = stack.pop() {
             let own = self.resolve(dom, node, parent.as_ref(), self.inputs(dom, node, None, &styles));
             styles.elements[node.index()] = Some(own.style.clone());
             if own.style.display == Display::None || dom.element(node).is_some_and(|element| element.is_svg()) {
                 continue;
             }
             self.add_pseudos(dom, node, &own, &mut styles);
-            let children = dom.flat_children(node).iter().rev().filter(|&&child| dom.element(child).is_some());
-            stack.extend(children.map(|&child| (child, Some(own.clone()))));
+            let (children, first) = (dom.flat_children(node).iter(), stack.len());
+            stack.extend(children.filter(|&&it| dom.element(it).is_some()).map(|&child| (child, Some(own.clone()))));
+            if !starts_at_end { stack[first..].reverse(); }
         }
         styles
     }

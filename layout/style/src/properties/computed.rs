@@ -1,6 +1,6 @@
 //! Questions that several computed values answer together.
 
-use super::{ComputedStyle, Longhand};
+use super::ComputedStyle;
 use crate::values::*;
 use std::sync::LazyLock;
 
@@ -22,9 +22,7 @@ impl ComputedStyle {
     }
 
     pub(crate) fn inherit_from(&mut self, parent: &Self) {
-        for &longhand in Longhand::ALL.iter().filter(|longhand| longhand.is_inherited()) {
-            self.copy_from(parent, longhand);
-        }
+        self.copy_inherited(parent);
         (self.font_size, self.text_scale) = (parent.font_size.clone(), parent.text_scale);
         self.unsupported.extend(parent.unsupported.iter().filter(|entry| entry.inherited).cloned());
     }

@@ -109,6 +109,12 @@ macro_rules! longhands {
                 }
             }
 
+            pub(crate) fn copy_inherited(&mut self, other: &Self) {
+                $(if longhands!(@inherited $inherit) {
+                    self.$field.clone_from(&other.$field);
+                })+
+            }
+
             /// Takes one property's value from another style.
             pub fn copy_from(&mut self, other: &Self, longhand: Longhand) {
                 match longhand {

@@ -4,7 +4,7 @@ use super::declaration::RawValue;
 use super::{Body, Registration, Sheet, descriptors, supports};
 use crate::grammar::{Parsed, eat, function, invalid, required, rest, valid_if};
 use crate::media::{Device, Query, SizeCondition};
-use crate::selector::{Namespaces, SelectorList};
+use crate::selector::{Namespaces, SelectorList, has_more_parts};
 use crate::values::Name;
 use boxproof_text::{Recent, WebFace};
 use cssparser::*;
@@ -16,6 +16,8 @@ use url::Url;
 
 /// Matching recurses once per combinator.
 const MAX_SELECTOR_PARTS: usize = 1024;
+/// Each `&` stands for all the selectors around it, so nesting can double the work of matching at each level.
+const MAX_EXPANDED_PARTS: usize = 10_000;
 
 /// A rule. Nested style rules are flattened.
 pub enum Rule {
@@ -278,14 +280,17 @@ impl<'i> QualifiedRuleParser<'i> for RuleReader<'_, '_> {
                 nested.map(|nested| nested.replace_parent_selector(parent))
             }
         })?;
-        if selectors.slice().iter().any(|selector| selector.len() > MAX_SELECTOR_PARTS) {
-            self.rules.push(Rule::Refused(format!(
-                "{}: a selector has more than {MAX_SELECTOR_PARTS} parts",
-                self.sheet.file
-            )));
-            return invalid();
-        }
-        Ok(selectors)
+        let (mut all, is_nested) = (selectors.slice().iter(), self.selectors.is_some());
+        let excess = if all.clone().any(|selector| selector.len() > MAX_SELECTOR_PARTS) {
+            format!("a selector has more than {MAX_SELECTOR_PARTS} parts")
+        } else if is_nested && all.any(|selector| has_more_parts(selector, MAX_EXPANDED_PARTS)) {
+            format!("a nested selector has more than {MAX_EXPANDED_PARTS} parts once each `&` is written out")
+        } else {
+            return Ok(selectors);
+        };
+        let line = self.first_line + input.current_source_location().line;
+        self.rules.push(Rule::Refused(format!("{}:{line}: {excess}", self.sheet.file)));
+        invalid()
     }
 
     fn parse_block(&mut self, selectors: SelectorList, _: &ParserState, input: &mut Parser<'i>) -> Parsed<()> {

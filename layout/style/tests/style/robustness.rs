@@ -21,6 +21,17 @@ fn runaway_values_are_cut_off() {
     assert_eq!(declared(&format!("order: 1; width: {}", "calc(".repeat(50_000))).order, 1);
 }
 
+#[test]
+fn nesting_that_multiplies_a_selector_is_refused() {
+    for selector in ["& &", "&, &", ":has(&):has(&)", ":not(&, &)", ":nth-child(n of &)&"] {
+        let nested = |depth| page(&format!("<style>\np {{ {} order: 1</style><p>", format!("{selector} {{").repeat(depth)));
+        assert_eq!(nested(8).missing_sheets, [""; 0]);
+        let refusal = "file:///index.html:2: a nested selector has more than 10000 parts once each `&` is written out";
+        assert_eq!(nested(40).missing_sheets, [refusal], "{selector}");
+    }
+    assert_eq!(style(&format!("<style>p {{ {} order: 1</style><p id=t>", "&:not(a) {".repeat(40))).order, 1);
+}
+
 const PROPERTIES: &str = "all background border clip clip-path color columns content flex font font-size grid grid-area \
     line-height list-style margin-inline rotate text-shadow transform width writing-mode --a";
 const TOKENS: &str = "0 1 -1 1e39 50% 2em 1e39px 1fr 9deg 1ch 1lh auto none red span inherit revert 'a' '' é #abc , / + * \
