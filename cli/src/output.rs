@@ -1,20 +1,31 @@
 //! Results to standard output or a file, and complaints to standard error.
 
-use std::io::{ErrorKind, Write};
+use std::fs::File;
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::Context;
 
 /// Writes a result to `file`, or else to standard output.
 pub fn emit(file: Option<&Path>, text: &str) -> anyhow::Result<()> {
+    emit_parts(file, [text])
+}
+
+/// Writes a result of which only one part at a time need be in memory.
+pub fn emit_parts(file: Option<&Path>, parts: impl IntoIterator<Item: AsRef<str>>) -> anyhow::Result<()> {
+    let write = |target: &mut dyn Write| {
+        let mut target = BufWriter::new(target);
+        parts.into_iter().try_for_each(|part| target.write_all(part.as_ref().as_bytes()))?;
+        target.flush()
+    };
     let Some(file) = file else {
-        return match std::io::stdout().write_all(text.as_bytes()) {
+        return match write(&mut std::io::stdout()) {
             // A reader such as `head` has seen enough.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             written => written.context("cannot write to standard output"),
         };
     };
-    std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))
+    File::create(file).and_then(|mut it| write(&mut it)).with_context(|| format!("cannot write {}", file.display()))
 }
 
 /// Prints an error or a warning.

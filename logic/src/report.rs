@@ -1,5 +1,7 @@
 //! What checking a page gives. Writing it in some format is up to the caller.
 
+use std::sync::Arc;
+
 use boxproof_layout::style::{Dom, NodeId, Source, Variation};
 use boxproof_layout::{Document, Snapshot, View};
 use boxproof_solver::{Interval, Stats};
@@ -50,7 +52,7 @@ pub struct RuleResult {
     /// The rule's name.
     pub rule: String,
     /// What the rule asks for, in a line.
-    pub summary: String,
+    pub summary: Arc<str>,
     /// Whether it holds.
     pub verdict: Verdict,
     /// Its findings, in document order.
@@ -95,7 +97,7 @@ pub struct Violation {
     /// What the amount counts, if the rule says.
     pub unit: String,
     /// Where it fails at some height and scrollbar width, by font size and then by width.
-    pub ranges: Vec<FailingRange>,
+    pub ranges: Arc<[FailingRange]>,
     /// Whether it fails only while a scrollbar takes width from the page.
     pub needs_scrollbar: bool,
 }
@@ -108,7 +110,7 @@ impl Violation {
 }
 
 /// A run of failing widths.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FailingRange {
     /// The browser's default font size.
     pub font_size: u32,

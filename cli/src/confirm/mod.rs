@@ -75,7 +75,7 @@ impl Replay {
 pub fn confirm(checked: &mut [Checked], loading: &load::Browser) -> anyhow::Result<()> {
     let findings = checked.iter_mut().flat_map(Checked::findings_mut);
     let mut jobs: Vec<_> =
-        findings.filter_map(|(found, detail)| Some((detail.replay.take()?, found, detail))).collect();
+        findings.filter_map(|(found, detail)| Some((*detail.replay.take()?, found, detail))).collect();
     jobs.sort_by(|a, b| a.0.opening.partial_cmp(&b.0.opening).unwrap_or(std::cmp::Ordering::Equal));
     let progress = Progress::new(jobs.len(), "findings confirmed");
     for jobs in jobs.chunk_by_mut(|a, b| a.0.opening.launch == b.0.opening.launch) {

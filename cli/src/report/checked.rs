@@ -20,7 +20,7 @@ pub struct Checked {
     pub warnings: Vec<String>,
     /// For each rule, how many findings were ignored or are in the baseline.
     pub suppressed: BTreeMap<String, usize>,
-    details: HashMap<(String, Vec<NodeId>), Detail>,
+    details: HashMap<(String, Vec<NodeId>), Box<Detail>>,
 }
 
 /// More about one finding.
@@ -32,7 +32,7 @@ pub struct Detail {
     pub strip: Option<Strip>,
     pub confirmation: Option<Confirmation>,
     /// What a browser has yet to be asked.
-    pub replay: Option<Replay>,
+    pub replay: Option<Box<Replay>>,
     /// Whether another finding stands for it.
     pub is_merged: bool,
     /// The other rules whose findings it stands for.
@@ -75,7 +75,7 @@ impl Checked {
         mut describe: impl FnMut(&Violation) -> Detail,
     ) -> Checked {
         let findings = report.results.iter().flat_map(|result| result.violations.iter().map(|it| (&result.rule, it)));
-        let details = findings.map(|(rule, violation)| (key(rule, violation), describe(violation))).collect();
+        let details = findings.map(|(rule, violation)| (key(rule, violation), describe(violation).into())).collect();
         Checked { report: Ok(report), details, ..Checked::failed(page, variant, String::new()) }
     }
 
@@ -104,7 +104,7 @@ impl Checked {
         let mut details: HashMap<_, _> = self.details.iter_mut().collect();
         let results = self.report.iter().flat_map(|report| &report.results);
         let findings = results.flat_map(|result| result.violations.iter().map(|it| (key(&result.rule, it), it)));
-        findings.filter_map(move |(key, violation)| Some((violation, details.remove(&key)?)))
+        findings.filter_map(move |(key, violation)| Some((violation, &mut **details.remove(&key)?)))
     }
 
     /// Lets the finding of a whole stand for that of its part on the same elements, unless that one weighs more.
@@ -132,8 +132,8 @@ impl Checked {
                     continue;
                 };
                 let causes: Vec<_> = found.declarations.iter().map(|it| (&it.file, it.line, &it.text)).collect();
-                let ranges: Vec<_> = found.ranges.iter().map(|range| (range.font_size, &range.width)).collect();
-                let way = (causes, ranges, found.amount.map(f64::to_bits), detail.parts.clone());
+
+                let way = (causes, &found.ranges, found.amount.map(f64::to_bits), detail.parts.clone());
                 let first = *firsts.entry(way).or_insert(found);
                 if !std::ptr::eq(first, found) {
                     detail.is_merged = true;

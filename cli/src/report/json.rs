@@ -4,15 +4,9 @@ use std::collections::BTreeMap;
 
 use boxproof_logic::{Named, RuleResult, Violation};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Checked, Confirmation, number, rectangle};
-
-#[derive(Serialize)]
-struct Pages<'a> {
-    format: u32,
-    pages: Vec<Page<'a>>,
-}
 
 #[derive(Serialize)]
 struct Page<'a> {
@@ -96,9 +90,9 @@ struct Review<'a> {
     reason: &'a str,
 }
 
-/// The JSON text.
-pub fn write(checked: &[Checked]) -> String {
-    super::to_json(&Pages { format: 1, pages: checked.iter().map(page).collect() })
+/// The JSON text, a page at a time.
+pub fn write(checked: &[Checked]) -> impl Iterator<Item = String> {
+    super::to_json_with(json!({"format": 1, "pages": []}), "pages", checked.iter().map(page))
 }
 
 fn page(checked: &Checked) -> Page<'_> {

@@ -5,10 +5,10 @@ use boxproof_logic::{Level, Options, RuleResult, Verdict};
 use super::{Checked, wording};
 use crate::output::escaped;
 
-/// The XML text.
-pub fn write(checked: &[Checked], options: &Options) -> String {
-    let suites: String = checked.iter().map(|page| suite(page, options)).collect();
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"boxproof\">\n{suites}</testsuites>\n")
+/// The XML text, a page at a time.
+pub fn write(checked: &[Checked], options: &Options) -> impl Iterator<Item = String> {
+    let head = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"boxproof\">\n".to_owned();
+    std::iter::once(head).chain(checked.iter().map(|page| suite(page, options))).chain(["</testsuites>\n".to_owned()])
 }
 
 fn fails(result: &RuleResult) -> bool {

@@ -7,53 +7,57 @@ use serde_json::{Value, json};
 use super::{Checked, wording};
 use crate::output::printable;
 
-/// The JSON text.
-pub fn write(checked: &[Checked], rules: &[Rule], options: &Options) -> String {
-    let (mut results, mut problems) = (Vec::new(), Vec::new());
-    for page in checked {
-        let errors = page.report.as_ref().err().into_iter();
-        problems.extend(errors.map(|error| json!({"level": "error", "message": message(&printable(error))})));
-        for result in page.results() {
-            let entry = |kind: &str, level: &str, text: &str, line| {
-                json!({
-                    "ruleId": result.rule, "kind": kind, "level": level,
-                    "message": message(&format!("{text}{}", page.variant)), "locations": [location(&page.page, line)],
-                })
-            };
-            for violation in &result.violations {
-                let text = format!("{}\n{}", result.summary, wording::message(page, result, violation, options));
-                let level = if violation.level == Level::Failure { "error" } else { "note" };
-                let line = violation.boxes.first().map_or(1, |culprit| culprit.element.line);
-                let found = results.push_mut(entry("fail", level, text.trim_start(), line));
-                found["partialFingerprints"] = json!({"elements/v1": page.detail(result, violation).identity});
-                let related = violation.declarations.iter().enumerate().map(|(id, source)| {
-                    let mut place = location(&source.file, source.line);
-                    (place["id"], place["message"]) = (id.into(), message(&printable(&source.text)));
-                    place
-                });
-                found["relatedLocations"] = related.collect();
-            }
-            results.extend(result.reason.iter().map(|reason| entry("open", "none", &printable(reason), 1)));
-            results.extend(result.review.iter().map(|review| {
-                let line = review.elements.first().map_or(1, |element| element.line);
-                entry("review", "none", &printable(&wording::review(review)), line)
-            }));
-        }
-    }
+/// The JSON text, a result at a time.
+pub fn write(checked: &[Checked], rules: &[Rule], options: &Options) -> impl Iterator<Item = String> {
+    let errors = checked.iter().filter_map(|page| page.report.as_ref().err());
+    let problems: Vec<_> =
+        errors.map(|error| json!({"level": "error", "message": message(&printable(error))})).collect();
     let describe = |rule: &Rule| {
         let summary = if rule.summary().is_empty() { rule.name() } else { rule.summary() };
         json!({"id": rule.name(), "shortDescription": {"text": summary}})
     };
     let rules: Vec<_> = rules.iter().map(describe).collect();
-    super::to_json(&json!({
+    let frame = json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "boxproof", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "invocations": [{"executionSuccessful": problems.is_empty(), "toolExecutionNotifications": problems}],
-            "results": results,
+            "results": [],
         }],
-    }))
+    });
+    super::to_json_with(frame, "results", checked.iter().flat_map(|page| results(page, options)))
+}
+
+fn results(page: &Checked, options: &Options) -> Vec<Value> {
+    let mut results = Vec::new();
+    for result in page.results() {
+        let entry = |kind: &str, level: &str, text: &str, line| {
+            json!({
+                "ruleId": result.rule, "kind": kind, "level": level,
+                "message": message(&format!("{text}{}", page.variant)), "locations": [location(&page.page, line)],
+            })
+        };
+        for violation in &result.violations {
+            let text = format!("{}\n{}", result.summary, wording::message(page, result, violation, options));
+            let level = if violation.level == Level::Failure { "error" } else { "note" };
+            let line = violation.boxes.first().map_or(1, |culprit| culprit.element.line);
+            let found = results.push_mut(entry("fail", level, text.trim_start(), line));
+            found["partialFingerprints"] = json!({"elements/v1": page.detail(result, violation).identity});
+            let related = violation.declarations.iter().enumerate().map(|(id, source)| {
+                let mut place = location(&source.file, source.line);
+                (place["id"], place["message"]) = (id.into(), message(&printable(&source.text)));
+                place
+            });
+            found["relatedLocations"] = related.collect();
+        }
+        results.extend(result.reason.iter().map(|reason| entry("open", "none", &printable(reason), 1)));
+        results.extend(result.review.iter().map(|review| {
+            let line = review.elements.first().map_or(1, |element| element.line);
+            entry("review", "none", &printable(&wording::review(review)), line)
+        }));
+    }
+    results
 }
 
 /// Brackets would make a link, and braces a placeholder (SARIF 3.11.5 and 3.11.6).

@@ -23,9 +23,9 @@ pub fn distinct(checked: &[Checked]) -> Vec<Vec<Finding<'_>>> {
         let mut twins = HashMap::new();
         for (result, violation) in page.findings() {
             let texts: Vec<_> = violation.boxes.iter().map(|culprit| &culprit.text).collect();
-            let ranges: Vec<_> = violation.ranges.iter().map(|range| (range.font_size, &range.width)).collect();
+
             let is_failure = violation.level == Level::Failure;
-            let key = (&result.rule, is_failure, &page.detail(result, violation).identity, texts, ranges);
+            let key = (&result.rule, is_failure, &page.detail(result, violation).identity, texts, &violation.ranges);
             let nth: usize = *twins.entry(key.clone()).and_modify(|count| *count += 1).or_default();
             match *firsts.entry((key, nth)).or_insert((index, all[index].len())) {
                 (first, _) if first == index => all[index].push(Finding { result, violation, elsewhere: Vec::new() }),

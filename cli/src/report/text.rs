@@ -10,32 +10,34 @@ use crate::output::printable;
 /// How many pieces of advice, or of things to review, are spelled out for one rule.
 const MOST_SHOWN: usize = 3;
 
-/// The whole report.
-pub fn write(checked: &[Checked], options: &Options) -> String {
-    let (mut lines, all) = (Vec::new(), distinct(checked));
-    for (page, own) in checked.iter().zip(&all).filter(|(page, _)| page.report.is_ok()) {
-        let results = page.results();
-        let of_level = |level| results.iter().flat_map(move |result| findings(page, own, result, level, options));
-        lines.push(page.name());
-        lines.extend(of_level(Level::Failure));
-        let unknown = |result: &RuleResult| Some(format!("  unknown  {}: {}", result.rule, result.reason.as_ref()?));
-        lines.extend(results.iter().filter_map(unknown));
-        lines.extend(of_level(Level::Advice));
-        lines.extend(results.iter().flat_map(reviews));
-        let repeated = page.findings().count() - own.len();
-        lines.extend((repeated > 0).then(|| format!("  shared   {} shown above", count(repeated, "finding"))));
-        let accepted = |(rule, &number)| format!("  accepted {rule}: {}", count(number, "finding"));
-        lines.extend(page.suppressed.iter().map(accepted));
-        for verdict in [Verdict::Proved, Verdict::Passed, Verdict::Skipped] {
-            let names: Vec<_> = results.iter().filter(|it| it.verdict == verdict).map(|it| it.rule.as_str()).collect();
-            lines.extend((!names.is_empty()).then(|| format!("  {verdict:9}{}", names.join(", "))));
-        }
-        lines.push(String::new());
+/// The whole report, a line at a time.
+pub fn write(checked: &[Checked], options: &Options) -> impl Iterator<Item = String> {
+    let all = distinct(checked);
+    let summary = checked.iter().any(|page| page.report.is_ok()).then(|| summary(checked, &all, options));
+    let pages = checked.iter().zip(all).filter(|(page, _)| page.report.is_ok());
+    pages.flat_map(|(page, own)| lines(page, &own, options)).chain(summary).map(|line| printable(&line) + "\n")
+}
+
+fn lines(page: &Checked, own: &[Finding], options: &Options) -> Vec<String> {
+    let mut lines = Vec::new();
+    let results = page.results();
+    let of_level = |level| results.iter().flat_map(move |result| findings(page, own, result, level, options));
+    lines.push(page.name());
+    lines.extend(of_level(Level::Failure));
+    let unknown = |result: &RuleResult| Some(format!("  unknown  {}: {}", result.rule, result.reason.as_ref()?));
+    lines.extend(results.iter().filter_map(unknown));
+    lines.extend(of_level(Level::Advice));
+    lines.extend(results.iter().flat_map(reviews));
+    let repeated = page.findings().count() - own.len();
+    lines.extend((repeated > 0).then(|| format!("  shared   {} shown above", count(repeated, "finding"))));
+    let accepted = |(rule, &number)| format!("  accepted {rule}: {}", count(number, "finding"));
+    lines.extend(page.suppressed.iter().map(accepted));
+    for verdict in [Verdict::Proved, Verdict::Passed, Verdict::Skipped] {
+        let names: Vec<_> = results.iter().filter(|it| it.verdict == verdict).map(|it| it.rule.as_str()).collect();
+        lines.extend((!names.is_empty()).then(|| format!("  {verdict:9}{}", names.join(", "))));
     }
-    if !lines.is_empty() {
-        lines.push(summary(checked, &all, options));
-    }
-    lines.iter().map(|line| printable(line) + "\n").collect()
+    lines.push(String::new());
+    lines
 }
 
 fn findings(page: &Checked, own: &[Finding], result: &RuleResult, level: Level, options: &Options) -> Vec<String> {

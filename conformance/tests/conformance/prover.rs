@@ -18,7 +18,11 @@ const UNMODELLED: &str = "`auto` grid columns that items span and none parts are
 
 fn failing(result: &RuleResult) -> BTreeSet<i64> {
     let fails = |&width: &i64| {
-        result.violations.iter().flat_map(|it| &it.ranges).any(|range| range.width.contains(&Rational::from(width)))
+        result
+            .violations
+            .iter()
+            .flat_map(|it| it.ranges.iter())
+            .any(|range| range.width.contains(&Rational::from(width)))
     };
     (320..=440).filter(fails).collect()
 }

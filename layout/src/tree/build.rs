@@ -16,8 +16,8 @@ pub(super) struct Builder<'d> {
     pub styles: &'d Styles,
     pub nodes: Vec<BoxNode>,
     /// By the address of a style, which the entry keeps as it is.
-fonts: RefCell<FxHashMap<usize, (Arc<ComputedStyle>, Font)>>,
-pub counters: Counters,
+    fonts: RefCell<FxHashMap<usize, (Arc<ComputedStyle>, Font)>>,
+    pub counters: Counters,
     pub quote_depth: usize,
     /// The style of a `::first-letter` whose letter has not come yet.
     pub first_letter: Option<Arc<ComputedStyle>>,
@@ -29,7 +29,8 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
     let mut builder = Builder {
         document,
         styles: &styles,
-        nodes: Vec::with_capacity(document.dom.node_count()), fonts: RefCell::default(),
+        nodes: Vec::with_capacity(document.dom.node_count()),
+        fonts: RefCell::default(),
         counters: Counters::default(),
         quote_depth: 0,
         first_letter: None,
@@ -48,7 +49,7 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
     }
     builder.note_irregular();
     let mut nodes = builder.nodes;
-nodes.shrink_to_fit();
+    nodes.shrink_to_fit();
     let mut distinct = FxHashMap::default();
     for index in (0..nodes.len()).rev() {
         let next = distinct.len() as u32;

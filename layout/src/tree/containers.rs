@@ -149,8 +149,7 @@ impl Builder<'_> {
                 let wrapper = self.anonymous(id, Display::Block, block);
                 self.node_mut(wrapper).splits = open.clone();
                 if open.iter().any(|&inline| self.node(inline).style.vertical_align != VerticalAlign::Baseline) {
-                    let fonts =
-                        std::iter::once(&wrapper).chain(&open).map(|&id| self.font(&self.node(id).style));
+                    let fonts = std::iter::once(&wrapper).chain(&open).map(|&id| self.font(&self.node(id).style));
                     self.node_mut(wrapper).split_fonts = fonts.collect();
                 }
                 self.node_mut(wrapper).unsupported =

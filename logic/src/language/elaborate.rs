@@ -71,8 +71,8 @@ pub struct Elaborator<'a> {
     pub written: Vec<SelectorId>,
     /// Whether `span` was met.
     pub reads_span: bool,
-/// Whether a contrast was.
-pub reads_contrast: bool,
+    /// Whether a contrast was.
+    pub reads_contrast: bool,
     /// The boxes that definitions gave, by the definition, its arguments and the slots taken. Equal calls share a formula,
     /// which is then evaluated once.
     places: FxHashMap<(*const Definition, Vec<usize>, usize), (Arguments, Value)>,
@@ -89,7 +89,8 @@ impl<'a> Elaborator<'a> {
             prelude: &PRELUDE,
             selectors,
             written: Vec::new(),
-            reads_span: false, reads_contrast: false,
+            reads_span: false,
+            reads_contrast: false,
             places: FxHashMap::default(),
             slots: variables,
             steps: 0,
@@ -137,7 +138,7 @@ impl<'a> Elaborator<'a> {
             }
         };
         self.reads_span |= matches!(&value, Value::Quantity(it) if matches!(**it, Quantity::Span));
-self.reads_contrast |= matches!(&value, Value::Quantity(it) if matches!(**it, Quantity::Contrast(..)));
+        self.reads_contrast |= matches!(&value, Value::Quantity(it) if matches!(**it, Quantity::Contrast(..)));
         self.depth -= 1;
         let facts = value.facts();
         if facts.cost > MOST_STEPS || facts.depth as usize > 4 * MOST_DEPTH { too_large() } else { Ok(value) }

@@ -1,5 +1,7 @@
 //! Compiles rules together, so that they share their selectors and filters.
 
+use std::sync::Arc;
+
 use super::claim::{Claim, shortfall};
 use super::elaborate::{Elaborator, MOST_VARIABLES, Scope, Value};
 use super::error::{Checked, Error, Fault, fault};
@@ -18,8 +20,8 @@ pub struct Program {
     pub(crate) filters: Filters,
     /// Whether any rule uses `span`, which takes some work.
     pub(crate) reads_span: bool,
-/// Whether any rule uses a contrast, for which images are decoded.
-pub(crate) reads_contrast: bool,
+    /// Whether any rule uses a contrast, for which images are decoded.
+    pub(crate) reads_contrast: bool,
 }
 
 /// A claim's place in [`Program::claims`].
@@ -28,7 +30,7 @@ pub(crate) struct ClaimId(pub usize);
 
 pub(crate) struct Compiled {
     pub name: String,
-    pub summary: String,
+    pub summary: Arc<str>,
     pub level: Level,
     pub lenient: bool,
     pub domain: Domain,
@@ -78,7 +80,7 @@ impl Program {
                     written.append(&mut elaborator.written);
                 }
                 program.reads_span |= elaborator.reads_span;
-program.reads_contrast |= elaborator.reads_contrast;
+                program.reads_contrast |= elaborator.reads_contrast;
                 scope.push((&parameter.name, value));
             }
             program.add(rule, scope, written).map_err(|fault| fault.within(&rule.source))?;
@@ -110,7 +112,7 @@ program.reads_contrast |= elaborator.reads_contrast;
         written.sort_unstable_by_key(|selector| selector.0);
         written.dedup();
         self.reads_span |= elaborator.reads_span;
-self.reads_contrast |= elaborator.reads_contrast;
+        self.reads_contrast |= elaborator.reads_contrast;
 
         let mut never = |condition, amount| {
             self.claims.push(Claim::never(condition, variables, amount, &mut self.filters));
@@ -118,7 +120,7 @@ self.reads_contrast |= elaborator.reads_contrast;
         };
         self.rules.push(Compiled {
             name: assertion.name.clone(),
-            summary: rule.summary().to_owned(),
+            summary: rule.summary().into(),
             level: assertion.level,
             lenient: rule.lenient,
             domain: assertion.domain,

@@ -94,7 +94,9 @@ impl Checker {
         } else if !program.rules.is_empty() {
             let mut gather = || page.gather(&mut evidence);
             match page.plan.cells.first().filter(|_| parallel && self.threads.current_num_threads() > 1) {
-                Some(cell) => _ = rayon::join(gather, || subject.prepare(|| document.cascade(&cell.media.truths.values))),
+                Some(cell) => {
+                    _ = rayon::join(gather, || subject.prepare(|| document.cascade(&cell.media.truths.values)))
+                }
                 None => gather(),
             }
         }
@@ -109,7 +111,9 @@ impl Checker {
         let results =
             program.rules.iter().zip(confirmed).map(|(rule, it)| page.result(rule, it, &mut evidence, &unvaried));
         let results = results.collect();
-        if parallel { page.plan.discard(); }
+        if parallel {
+            page.plan.discard();
+        }
         Report { results, stats: evidence.stats, queries: evidence.queries }
     }
 }
@@ -144,7 +148,8 @@ impl Page<'_> {
 
         for cells in self.plan.cells.chunk_by(|a, b| a.spacing == b.spacing) {
             let firsts: Vec<_> = cells.iter().map(|_| OnceLock::new()).collect();
-            let first = |index: usize| firsts[index].get_or_init(|| examine(&cells[index], cells[index].font_sizes[0], true));
+            let first =
+                |index: usize| firsts[index].get_or_init(|| examine(&cells[index], cells[index].font_sizes[0], true));
             let others = cells.iter().enumerate();
             let others = others.flat_map(|(index, cell)| cell.font_sizes[1..].iter().map(move |&it| (index, Some(it))));
             // The least font sizes come first, since they find most if time runs out.

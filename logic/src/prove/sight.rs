@@ -54,7 +54,7 @@ impl Page<'_> {
         for id in wanted.iter().map(|(claim, _)| *claim).collect::<BTreeSet<_>>() {
             let claim = &self.program.claims[id.0];
             let amount = claim.amount.as_ref().filter(|it| is_made_of_lengths(it));
-let found = search(&scene, claim, Goal::List, Cond::TRUE, &mut Solver::new(&arena.terms), &self.limits);
+            let found = search(&scene, claim, Goal::List, Cond::TRUE, &mut Solver::new(&arena.terms), &self.limits);
             for (culprits, failure) in found.failures {
                 let key = (id, culprits);
                 if failure.condition.is_true() && wanted.contains(&key) {
@@ -62,7 +62,9 @@ let found = search(&scene, claim, Goal::List, Cond::TRUE, &mut Solver::new(&aren
                     let is_of_lines = failure.boxes.iter().all(|it| it.kind() == Kinds::LINE);
                     let formula = amount.filter(|it| it.facts.positional || !is_of_lines);
                     let lengths = formula.and_then(|it| lengths(traced(), it, &failure)).unwrap_or_default();
-                    let boxes = failure.boxes.chunk_by(|a, b| a == b).map(|same| culprit(&scene, same[0])).collect();
+                    let mut boxes: Vec<_> =
+                        failure.boxes.chunk_by(|a, b| a == b).map(|same| culprit(&scene, same[0])).collect();
+                    boxes.shrink_to_fit();
                     seen.insert(key, Sight { boxes, amount: failure.amount, lengths });
                 }
             }

@@ -15,7 +15,8 @@ impl Page<'_> {
         evidence: &mut Evidence,
         unvaried: &[String],
     ) -> RuleResult {
-        let Confirmed { violations, doubt } = confirmed;
+        let Confirmed { mut violations, doubt } = confirmed;
+        violations.shrink_to_fit();
         let left_out = vacuity::left_out(rule.domain, self.options);
         // A rule that was asked for by name must not pass for want of windows.
         let reason = evidence.reason(rule.claim).or(doubt).or(left_out.clone().filter(|_| !rule.lenient));

@@ -40,7 +40,7 @@ fn exhaustive() -> Options {
 }
 
 fn failing_widths(result: &RuleResult, font_size: u32) -> Intervals {
-    let ranges = result.violations.iter().flat_map(|violation| &violation.ranges);
+    let ranges = result.violations.iter().flat_map(|violation| violation.ranges.iter());
     ranges.filter(|range| range.font_size == font_size).map(|range| range.width.clone()).collect()
 }
 

@@ -16,7 +16,7 @@ use self::visit::Visitor;
 use crate::baseline::Baseline;
 use crate::confirm::confirm;
 use crate::load::{Browser, Page, watch};
-use crate::output::{complain, emit};
+use crate::output::{complain, emit, emit_parts};
 use crate::progress::Progress;
 use crate::report::{Checked, html, json, junit, sarif, text};
 use crate::status::Status;
@@ -67,14 +67,14 @@ fn check(arguments: &Arguments) -> anyhow::Result<Status> {
     if let Some(folder) = &arguments.dump_smt {
         dump_queries(folder, &checked).with_context(|| format!("cannot write to {}", folder.display()))?;
     }
-    let text = match arguments.format {
-        Format::Text => text::write(&checked, checker.options()),
-        Format::Json => json::write(&checked),
-        Format::Sarif => sarif::write(&checked, &rules, checker.options()),
-        Format::Junit => junit::write(&checked, checker.options()),
-        Format::Html => html::write(&checked, checker.options()),
-    };
-    emit(arguments.output.as_deref(), &text)?;
+    let (output, options) = (arguments.output.as_deref(), checker.options());
+    match arguments.format {
+        Format::Text => emit_parts(output, text::write(&checked, options)),
+        Format::Json => emit_parts(output, json::write(&checked)),
+        Format::Sarif => emit_parts(output, sarif::write(&checked, &rules, options)),
+        Format::Junit => emit_parts(output, junit::write(&checked, options)),
+        Format::Html => emit(output, &html::write(&checked, options)),
+    }?;
     let of_page =
         |page: &Checked| page.report.as_ref().map_or(Some(Status::BadInput), |it| it.results.iter().map(status).max());
     Ok(checked.iter().filter_map(of_page).max().unwrap_or(Status::Success))

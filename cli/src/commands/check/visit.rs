@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::Context;
 use boxproof_layout::Document;
 use boxproof_layout::style::Selector;
-use boxproof_logic::{Level, Report, Rule, Violation};
+use boxproof_logic::{FailingRange, Level, Report, Rule, Violation};
 use boxproof_solver::{Limits, certify};
+use boxproof_text::Cache;
 
 use super::arguments::{Arguments, DEFAULT_TIMEOUT, Format};
 use crate::baseline::{Baseline, identity};
@@ -25,6 +26,8 @@ pub struct Visitor<'a> {
     pub baseline: Mutex<Baseline>,
     /// Each rule whose findings are shown with another's, and that one.
     parts: Vec<(&'a str, &'a str)>,
+    /// Pages that are built alike fail in the same ranges, which are kept once.
+    ranges: Cache<Arc<[FailingRange]>, Arc<[FailingRange]>>,
 }
 
 impl<'a> Visitor<'a> {
@@ -42,25 +45,30 @@ impl<'a> Visitor<'a> {
             arguments,
             ignores: ignores.collect::<anyhow::Result<_>>()?,
             baseline: Mutex::new(baseline),
+            ranges: Cache::default(),
             parts: rules.iter().filter_map(|rule| Some((rule.name(), whole(rule)?))).collect(),
         })
     }
 
     /// `is_last_act` says that the program ends after this page.
-pub fn visit(
+    pub fn visit(
         &self,
         (page, root): &(Page, Option<PathBuf>),
         (variant, browser): &(String, Browser),
-        check: &dyn Fn(&Document) -> Report, is_last_act: bool,
+        check: &dyn Fn(&Document) -> Report,
+        is_last_act: bool,
     ) -> Checked {
         let browser = Browser { root: root.clone(), ..browser.clone() };
         let checked = browser.open(page).and_then(|document| {
             let name = || format!("{page}{variant}");
             let mut report =
                 certified(check(&document), self.arguments).map_err(anyhow::Error::msg).with_context(name)?;
-            let violations = report.results.iter_mut().flat_map(|result| &mut result.violations);
-            for source in violations.flat_map(|violation| &mut violation.declarations) {
-                source.file = browser.familiar(&source.file).into();
+            for violation in report.results.iter_mut().flat_map(|result| &mut result.violations) {
+                violation.ranges = self.ranges.get_or_make(&violation.ranges, || violation.ranges.clone());
+                violation
+                    .declarations
+                    .iter_mut()
+                    .for_each(|source| source.file = browser.familiar(&source.file).into());
             }
             let describe = |violation: &_| Detail { identity: identity(&document.dom, violation), ..Detail::default() };
             let mut checked = Checked::new(page.to_string(), variant.clone(), report, describe);
@@ -110,7 +118,8 @@ pub fn visit(
             {
                 if is_replayed(violation) {
                     detail.confirmation = Some(Confirmation::Untried);
-                    detail.replay = opening.clone().map(|opening| Replay::new(opening, document, &snapshot, violation));
+                    detail.replay =
+                        opening.clone().map(|opening| Replay::new(opening, document, &snapshot, violation).into());
                 }
                 if is_drawn(detail) {
                     let top = excerpt::top(violation);

@@ -87,7 +87,7 @@ impl Cascade {
             Styles { elements: vec![None; dom.node_count()], pseudos: FxHashMap::default(), truth: truth.to_vec() };
         let mut stack: Vec<(NodeId, Option<Arc<Computed>>)> = vec![(dom.root(), None)];
         let starts_at_end = self.memo.starts_at_end.fetch_not(Ordering::Relaxed);
-while let Some((node, parent)) = stack.pop() {
+        while let Some((node, parent)) = stack.pop() {
             let own = self.resolve(dom, node, parent.as_ref(), self.inputs(dom, node, None, &styles));
             styles.elements[node.index()] = Some(own.style.clone());
             if own.style.display == Display::None || dom.element(node).is_some_and(|element| element.is_svg()) {
@@ -96,7 +96,9 @@ while let Some((node, parent)) = stack.pop() {
             self.add_pseudos(dom, node, &own, &mut styles);
             let (children, first) = (dom.flat_children(node).iter(), stack.len());
             stack.extend(children.filter(|&&it| dom.element(it).is_some()).map(|&child| (child, Some(own.clone()))));
-            if !starts_at_end { stack[first..].reverse(); }
+            if !starts_at_end {
+                stack[first..].reverse();
+            }
         }
         styles
     }

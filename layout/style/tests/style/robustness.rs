@@ -24,7 +24,8 @@ fn runaway_values_are_cut_off() {
 #[test]
 fn nesting_that_multiplies_a_selector_is_refused() {
     for selector in ["& &", "&, &", ":has(&):has(&)", ":not(&, &)", ":nth-child(n of &)&"] {
-        let nested = |depth| page(&format!("<style>\np {{ {} order: 1</style><p>", format!("{selector} {{").repeat(depth)));
+        let nested =
+            |depth| page(&format!("<style>\np {{ {} order: 1</style><p>", format!("{selector} {{").repeat(depth)));
         assert_eq!(nested(8).missing_sheets, [""; 0]);
         let refusal = "file:///index.html:2: a nested selector has more than 10000 parts once each `&` is written out";
         assert_eq!(nested(40).missing_sheets, [refusal], "{selector}");
