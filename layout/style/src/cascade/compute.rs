@@ -1,7 +1,7 @@
 //! One element's winning declarations in, its computed style out.
 
 use super::order::{Contender, Level, Slot};
-use super::variables::{Resolver, Variables};
+use super::variables::{Derivation, Resolver, Variables};
 use super::{Cascade, Inputs, adjust};
 use crate::grammar::Subject;
 use crate::properties::{INITIAL, Property, Syntax, Value};
@@ -14,22 +14,26 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 /// A style with the rest of what an element hands down to its children.
+#[derive(Clone)]
 pub struct Computed {
     pub style: Arc<ComputedStyle>,
-    variables: Arc<Variables>,
-    root: Arc<ComputedStyle>,
-    has_items: bool,
-    containers: [Option<crate::NodeId>; 2],
+    pub variables: Arc<Variables>,
+    pub root: Arc<ComputedStyle>,
+    pub has_items: bool,
+    pub containers: [Option<crate::NodeId>; 2],
 }
 
 impl Computed {
     pub fn hands_down_the_same(&self, other: &Self) -> bool {
+        self.hands_down_the_same_but_variables(other) && Variables::same(&self.variables, &other.variables)
+    }
+
+    pub fn hands_down_the_same_but_variables(&self, other: &Self) -> bool {
         let (a, b) = (&self.root, &other.root);
         (self.has_items, self.containers) == (other.has_items, other.containers)
             && (Arc::ptr_eq(a, b)
                 || (&a.specified_font_size, &a.line_height, a.font_spec())
                     == (&b.specified_font_size, &b.line_height, b.font_spec()))
-            && Variables::same(&self.variables, &other.variables)
     }
 }
 
@@ -60,7 +64,7 @@ struct Builder<'a> {
 
 impl Request<'_> {
     /// Also says whether the result depends on which element it is, or on its attributes.
-    pub fn compute(self) -> (Computed, bool) {
+    pub fn compute(self) -> (Computed, Derivation, bool) {
         let Self { cascade, inputs, parent, .. } = self;
         let inherited = parent.map_or_else(Arc::default, |parent| parent.variables.clone());
         let parent_style = parent.map_or(&*INITIAL, |parent| &parent.style);
@@ -87,15 +91,15 @@ impl Request<'_> {
                 if style.container_type == ContainerType::Size { inputs.element } else { containers[1] },
             ];
         }
-        let style = Arc::new(style);
+        let (style, derivation) = (Arc::new(style), variables.finish());
         let computed = Computed {
-            variables: variables.finish(),
+            variables: derivation.under(&inherited),
             root: parent.map_or(&style, |parent| &parent.root).clone(),
             has_items: if style.display == Display::Contents { is_item } else { style.display.is_flex_or_grid() },
             containers,
             style,
         };
-        (computed, used_attributes || is_container)
+        (computed, derivation, used_attributes || is_container)
     }
 }
 

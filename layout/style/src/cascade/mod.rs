@@ -6,6 +6,7 @@
 mod adjust;
 mod compute;
 mod order;
+mod precedent;
 mod variables;
 
 use crate::grammar::PageFacts;
@@ -77,6 +78,7 @@ pub(crate) struct Memo {
     /// By the address of the parent, which the values keep alive. `None` if the result depends on the element.
     results: Cache<(usize, Inputs), Option<Arc<Computed>>>,
     distinct: Mutex<FxHashMap<Inputs, Vec<Arc<Computed>>>>,
+    precedents: precedent::Precedents,
     /// Runs start at each end of the page in turn, so that two at once share the work rather than both do it.
     starts_at_end: AtomicBool,
 }
@@ -188,8 +190,15 @@ impl Cascade {
                     parent: parent.map(|it| &**it),
                     element: dom.element(node),
                 };
-                let (computed, used_attributes) = request.compute();
-                (!used_attributes || key.1.element.is_some()).then(|| self.share(&key.1, computed))
+                if let Some(computed) = self.memo.precedents.follow(request) {
+                    return Some(self.share(&key.1, computed));
+                }
+                let (computed, derivation, used_attributes) = request.compute();
+                let result = (!used_attributes || key.1.element.is_some()).then(|| self.share(&key.1, computed))?;
+                if let Some(parent) = parent {
+                    self.memo.precedents.add(&key.1, parent, &result, derivation);
+                }
+                Some(result)
             };
             match self.memo.results.get_or_make(&key, compute) {
                 Some(computed) => return computed,
@@ -202,12 +211,14 @@ impl Cascade {
     fn share(&self, inputs: &Inputs, mut computed: Computed) -> Arc<Computed> {
         let mut distinct = self.memo.distinct.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = distinct.entry(inputs.clone()).or_default();
-        for known in earlier.iter().rev().take(COMPARED_RESULTS) {
-            if Arc::ptr_eq(&known.style, &computed.style) || known.style == computed.style {
+        let latest = earlier.iter().rev().take(COMPARED_RESULTS);
+        let mut is_shared = latest.clone().any(|known| Arc::ptr_eq(&known.style, &computed.style));
+        for known in latest {
+            if Arc::ptr_eq(&known.style, &computed.style) || (!is_shared && known.style == computed.style) {
                 if known.hands_down_the_same(&computed) {
                     return known.clone();
                 }
-                computed.style = known.style.clone();
+                (computed.style, is_shared) = (known.style.clone(), true);
             }
         }
         let computed = Arc::new(computed);

@@ -29,7 +29,7 @@ pub struct Substituted {
 #[derive(Default)]
 pub struct Variables {
     outer: Option<Arc<Variables>>,
-    own: FxHashMap<Name, Substituted>,
+    own: Arc<FxHashMap<Name, Substituted>>,
     /// It has a property that is not inherited, so children cannot share it.
     has_private: bool,
 }
@@ -39,9 +39,42 @@ impl Variables {
         std::iter::successors(Some(self), |scope| scope.outer.as_deref()).find_map(|scope| scope.own.get(name))
     }
 
+    /// What the element that has these hands down of a property.
+    fn handed_down(&self, cascade: &Cascade, name: &str) -> Option<&Substituted> {
+        if inherits(cascade, name) { self.get(name) } else { self.own.get(name) }
+    }
+
     pub fn same(a: &Arc<Self>, b: &Arc<Self>) -> bool {
         Arc::ptr_eq(a, b) || (a.outer.as_ref().map(Arc::as_ptr) == b.outer.as_ref().map(Arc::as_ptr) && a.own == b.own)
     }
+}
+
+/// How an element's custom properties follow from its parent's.
+pub struct Derivation {
+    /// Those of the parent's that it or its style depends on.
+    read: Vec<Name>,
+    own: Arc<FxHashMap<Name, Substituted>>,
+    has_private: bool,
+}
+
+impl Derivation {
+    /// What the element's children see.
+    pub fn under(&self, parent: &Arc<Variables>) -> Arc<Variables> {
+        if self.own.is_empty() && !parent.has_private {
+            return parent.clone();
+        }
+        Arc::new(Variables { outer: Some(parent.clone()), own: self.own.clone(), has_private: self.has_private })
+    }
+
+    /// The same under a `new` parent, if that agrees with the `old` one in all that was read.
+    pub fn repeat(&self, cascade: &Cascade, old: &Variables, new: &Arc<Variables>) -> Option<Arc<Variables>> {
+        let agrees = |name: &Name| old.handed_down(cascade, name) == new.handed_down(cascade, name);
+        self.read.iter().all(agrees).then(|| self.under(new))
+    }
+}
+
+fn inherits(cascade: &Cascade, name: &str) -> bool {
+    cascade.registrations.get(name).is_none_or(|registration| registration.inherits)
 }
 
 enum Progress<'a> {
@@ -55,7 +88,8 @@ enum Progress<'a> {
 pub struct Resolver<'a> {
     cascade: &'a Cascade,
     blocks: &'a [BlockId],
-    parent: &'a Arc<Variables>,
+    parent: &'a Variables,
+    read: Vec<Name>,
     declared: FxHashMap<&'a str, Progress<'a>>,
     doubts: FxHashMap<&'a str, Contender<'a>>,
     depth: usize,
@@ -70,7 +104,7 @@ fn custom_name<'a>(contender: &Contender<'a>) -> Option<&'a Name> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(cascade: &'a Cascade, blocks: &'a [BlockId], parent: &'a Arc<Variables>) -> Self {
+    pub fn new(cascade: &'a Cascade, blocks: &'a [BlockId], parent: &'a Variables) -> Self {
         let (mut declared, mut doubts) = (FxHashMap::default(), FxHashMap::<_, Contender>::default());
         for contender in cascade.contenders(blocks) {
             let Some(name) = custom_name(&contender) else { continue };
@@ -86,43 +120,46 @@ impl<'a> Resolver<'a> {
             }
             declared.insert(&**name, Progress::Declared(contender));
         }
-        Self { cascade, blocks, parent, declared, doubts, depth: 0, cycle: None, doubt: None, current: None }
+        Self {
+            cascade,
+            blocks,
+            parent,
+            read: Vec::new(),
+            declared,
+            doubts,
+            depth: 0,
+            cycle: None,
+            doubt: None,
+            current: None,
+        }
     }
 
-    /// What the element's children see.
-    pub fn finish(mut self) -> Arc<Variables> {
+    pub fn finish(mut self) -> Derivation {
         let mut own = FxHashMap::default();
         let mut has_private = false;
         if !self.declared.is_empty() || !self.doubts.is_empty() {
             for name in self.cascade.contenders(self.blocks).filter_map(|contender| custom_name(&contender)) {
                 let value = self.value(name);
                 if value != self.undeclared(name) {
-                    has_private |= !self.inherits(name);
+                    has_private |= !inherits(self.cascade, name);
                     own.insert(name.clone(), value);
                 }
             }
         }
-        if own.is_empty() && !self.parent.has_private {
-            return self.parent.clone();
-        }
-        Arc::new(Variables { outer: Some(self.parent.clone()), own, has_private })
-    }
-
-    fn inherits(&self, name: &str) -> bool {
-        self.cascade.registrations.get(name).is_none_or(|registration| registration.inherits)
+        Derivation { read: self.read, own: Arc::new(own), has_private }
     }
 
     fn initial(&self, name: &str) -> Substituted {
         Substituted { text: self.cascade.registrations.get(name).and_then(|it| it.initial.clone()), doubt: None }
     }
 
-    fn inherited(&self, name: &str) -> Substituted {
-        let value = if self.inherits(name) { self.parent.get(name) } else { self.parent.own.get(name) };
-        value.cloned().unwrap_or_else(|| self.initial(name))
+    fn inherited(&mut self, name: &str) -> Substituted {
+        self.read.push(name.into());
+        self.parent.handed_down(self.cascade, name).cloned().unwrap_or_else(|| self.initial(name))
     }
 
-    fn undeclared(&self, name: &str) -> Substituted {
-        if self.inherits(name) { self.inherited(name) } else { self.initial(name) }
+    fn undeclared(&mut self, name: &str) -> Substituted {
+        if inherits(self.cascade, name) { self.inherited(name) } else { self.initial(name) }
     }
 
     fn value(&mut self, name: &str) -> Substituted {

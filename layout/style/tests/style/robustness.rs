@@ -38,6 +38,9 @@ const PROPERTIES: &str = "all background border clip clip-path color columns con
 const TOKENS: &str = "0 1 -1 1e39 50% 2em 1e39px 1fr 9deg 1ch 1lh auto none red span inherit revert 'a' '' é #abc , / + * \
     ( ) [ ] { } ; ! calc( min( var(--a var(--a) repeat( rgb( color-mix( url(x) attr( rect( scale( \\ @media &";
 
+const NAMES: &str = "--a --b --private order flex-grow font-size";
+const VALUES: &str = "1 2 3rem 9px inherit initial unset var(--a) var(--b,4) var(--private) var(--a,var(--b))";
+
 fn word(words: &'static str) -> impl Strategy<Value = &'static str> {
     prop::sample::select(words.split_ascii_whitespace().collect::<Vec<_>>())
 }
@@ -54,6 +57,21 @@ proptest! {
         for length in [&style.font_size].into_iter().chain(style.width.length()).chain(style.border_width.each()) {
             let px = length.px(Viewport::default(), 100.0);
             prop_assert!(px.is_finite() && px >= 0.0);
+        }
+    }
+
+    #[test]
+    fn styles_do_not_depend_on_those_computed_before(
+        rules in prop::collection::vec((word("html body div p i"), word(NAMES), word(VALUES), word("0 0 500px")), 1..16)
+    ) {
+        let rule = |(tag, name, value, least): &_| format!("@media (min-width: {least}) {{ {tag} {{ {name}: {value} }} }}");
+        let css: String = rules.iter().map(rule).collect();
+        let html = format!("<style>@property --private {{ syntax: '*'; inherits: false }} {css}</style><div><p><i>");
+        let (used, fresh) = (page(&html), page(&html));
+        used.styles_at(Viewport { width: 400.0, ..Viewport::default() });
+        let [found, expected] = [&used, &fresh].map(|it| it.styles_at(Viewport { width: 600.0, ..Viewport::default() }));
+        for &node in used.dom.elements() {
+            prop_assert_eq!(found.get(node), expected.get(node));
         }
     }
 }
