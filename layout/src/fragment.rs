@@ -35,6 +35,7 @@ impl<'t> Offset<'t> {
 impl<'t> Add for Offset<'t> {
     type Output = Offset<'t>;
 
+    #[inline]
     fn add(self, other: Offset<'t>) -> Offset<'t> {
         Offset { x: self.x + other.x, y: self.y + other.y }
     }
@@ -43,6 +44,7 @@ impl<'t> Add for Offset<'t> {
 impl<'t> Sub for Offset<'t> {
     type Output = Offset<'t>;
 
+    #[inline]
     fn sub(self, other: Offset<'t>) -> Offset<'t> {
         Offset { x: self.x - other.x, y: self.y - other.y }
     }
@@ -217,8 +219,9 @@ impl<'t> Fragment<'t> {
     }
 
     /// The border box, from its own corner.
+    #[inline]
     pub fn border_box(&self) -> Rect<'t> {
-        Rect::new(Offset::default(), self.width, self.height)
+        Rect { left: Real::ZERO, top: Real::ZERO, right: self.width, bottom: self.height }
     }
 
     /// The border box without the spaces that hang in it, which are no overflow (CSS Text 3, section 8.2).

@@ -4,11 +4,10 @@
 //! its hull may meet, so only neighbours are ever compared.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
-use boxproof_layout::{BoxId, Kind};
+use boxproof_layout::BoxId;
 use boxproof_solver::{Cond, Real, Var};
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::contrast::Ratios;
 use super::layers::Coat;
@@ -38,19 +37,19 @@ pub struct Patch<'t> {
     pub fork: u32,
 }
 
-/// What may be under one paragraph.
+/// What may be under some text.
 pub struct Stack<'t> {
-    pub layers: Vec<Layer<'t>>,
+    pub layers: &'t [Layer<'t>],
     /// The latest rank of a background that could be anywhere, and why it could.
     pub doubt: Option<(u32, Var)>,
 }
 
 #[derive(Default)]
 pub struct Backdrops<'t> {
-    /// By the address of the paragraph's block, or of a text that is in no paragraph.
-    stacks: OnceCell<FxHashMap<usize, Stack<'t>>>,
-    /// The ratios of each text node in a paragraph.
-    pub(super) ranges: Memo<(usize, BoxId), Rc<Ratios>>,
+    /// Set once the boxes have their stacks.
+    found: OnceCell<()>,
+    /// The ratios of each text node on a stack, by its address.
+    pub(super) ranges: Memo<(usize, BoxId), Ratios<'t>>,
 }
 
 /// Backgrounds that some text may lie on.
@@ -63,31 +62,25 @@ struct Candidate<'t> {
     covers: bool,
 }
 
+type Candidates<'t> = SmallVec<[Candidate<'t>; 4]>;
+
 struct Finder<'s, 'r, 't> {
     scene: &'s Scene<'r, 't>,
     canvas: Option<BoxId>,
     /// The coats of the canvas.
     ground: Vec<(Coat, (Area<'t>, bool))>,
-    stacks: FxHashMap<usize, Stack<'t>>,
 }
 
 impl<'t> Scene<'_, 't> {
-    /// The paragraph that the text of a group is in, with what is under it. There is none for text in doubt.
-    pub(super) fn stack(&self, group: Group<'t>) -> Option<(&'t Instance<'t>, &Stack<'t>)> {
-        let stacks = self.backdrops.stacks.get_or_init(|| {
+    /// What is under a text, or under the lines of a block. There is nothing for text in doubt.
+    pub(super) fn stack(&self, text: &'t Instance<'t>) -> Option<&'t Stack<'t>> {
+        self.backdrops.found.get_or_init(|| {
             let canvas = self.stage.canvas();
             let coats = canvas.into_iter().flat_map(|id| self.stage.coats(id).into_iter().map(move |coat| (id, coat)));
             let ground = coats.map(|(id, coat)| (coat, self.placement(id, coat, self.root_element()))).collect();
-            let mut finder = Finder { scene: self, canvas, ground, stacks: FxHashMap::default() };
-            finder.visit(Group::tree(self.root), Vec::new(), None);
-            finder.stacks
+            Finder { scene: self, canvas, ground }.visit(Group::tree(self.root), Candidates::new(), None);
         });
-        let is_in_block = matches!(group.extent, Extent::Content | Extent::Run(crate::scene::List::Alternative(_), ..));
-        if !is_in_block && matches!(group.owner.fragment().kind, Kind::Block | Kind::Window) {
-            return None;
-        }
-        let block = group.owner.containers().find(|above| matches!(above.fragment().kind, Kind::Block));
-        [Some(group.owner), block].into_iter().flatten().find_map(|it| Some((it, stacks.get(&it.address())?)))
+        text.containers().take_while(|_| text.doubt.is_none()).find_map(|above| above.backdrop.get().copied())
     }
 
     fn root_element(&self) -> Option<&'t Instance<'t>> {
@@ -108,7 +101,7 @@ impl<'t> Finder<'_, '_, 't> {
         self.scene.clipped(hull, candidate.group, candidate.fork)
     }
 
-    fn visit(&mut self, text: Group<'t>, mut pending: Vec<Candidate<'t>>, mut doubt: Option<(u32, Var)>) {
+    fn visit(&self, text: Group<'t>, mut pending: Candidates<'t>, mut doubt: Option<(u32, Var)>) {
         let scene = self.scene;
         let Some(census) = scene.census(text, TEXT) else { return };
         let is_paragraph = text.extent == Extent::Content;
@@ -116,7 +109,7 @@ impl<'t> Finder<'_, '_, 't> {
         let hull = OnceCell::new();
         let ink = || *hull.get_or_init(|| scene.hull(text, TEXT, Edge::Ink).map_or(Area::ALL, |hull| hull.area));
 
-        let mut kept = Vec::new();
+        let mut kept = Candidates::new();
         while let Some(candidate) = pending.pop() {
             let (Census { ranks, count, .. }, is_single) = (candidate.census, candidate.group.single().is_some());
             if candidate.covers || ranks.0 > census.ranks.1 {
@@ -146,10 +139,20 @@ impl<'t> Finder<'_, '_, 't> {
             }
         }
 
+        let stack = |layers: &[_]| &*scene.bump.alloc(Stack { layers: scene.bump.alloc_slice_copy(layers), doubt });
         if is_leaf {
-            let layers = self.layers(text, ink, &kept);
-            self.stacks.insert(text.owner.address(), Stack { layers, doubt });
+            text.owner.backdrop.get_or_init(|| stack(&self.layers(text, ink, &mut kept)));
             return;
+        }
+        // Most text lies wholly on the same backgrounds as its neighbours.
+        if let Some((owner, list, run)) = text.as_run()
+            && kept.iter().all(|candidate| candidate.covers)
+            && !scene.has(text, BACKGROUNDS)
+            && let layers = self.layers(text, ink, &mut kept)
+            && layers.iter().all(|layer| layer.patch.is_none())
+        {
+            let shared = stack(&layers);
+            return run.for_each(|index| _ = scene.child(owner, list, index).backdrop.set(shared));
         }
         let are_parted = |part, other| {
             scene.are_parted([(part, TEXT, Around::new(Edge::Ink)), (other, BACKGROUNDS, Around::new(Edge::Clipped))])
@@ -167,8 +170,13 @@ impl<'t> Finder<'_, '_, 't> {
         }
     }
 
-    fn layers(&self, text: Group<'t>, ink: impl Fn() -> Area<'t>, boxes: &[Candidate<'t>]) -> Vec<Layer<'t>> {
-        let (scene, mut layers) = (self.scene, Vec::new());
+    fn layers(
+        &self,
+        text: Group<'t>,
+        ink: impl Fn() -> Area<'t>,
+        boxes: &mut [Candidate<'t>],
+    ) -> SmallVec<[Layer<'t>; 4]> {
+        let (scene, mut layers) = (self.scene, SmallVec::new());
         let mut add = |source, coat, solid, patch: Patch<'t>| {
             let seen = || if patch.area == Area::ALL { Area::ALL } else { scene.clipped(ink(), text, patch.fork) };
             let is_whole = patch.exists.is_true() && seen().within(patch.area, Real::ZERO).is_true();
@@ -179,9 +187,9 @@ impl<'t> Finder<'_, '_, 't> {
         for (source, &(coat, (area, solid))) in self.canvas.into_iter().cycle().zip(&self.ground) {
             add(source, coat, solid, Patch { area, exists: Cond::TRUE, fork: 0 });
         }
-        let mut boxes: Vec<_> = boxes.iter().collect();
+
         boxes.sort_by_key(|candidate| candidate.census.ranks.0);
-        for candidate in boxes {
+        for candidate in &*boxes {
             let (owner, source) = (candidate.group.owner, candidate.group.owner.fragment().source);
             let whole = if candidate.covers { Area::ALL } else { self.area(candidate) };
             for coat in scene.stage.coats(source) {

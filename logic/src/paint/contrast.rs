@@ -1,7 +1,5 @@
 //! The contrast between text and what is behind it, with every translucent layer composited.
 
-use std::rc::Rc;
-
 use boxproof_layout::BoxId;
 use boxproof_layout::style::NodeId;
 use boxproof_solver::{Cond, Rational, Real, Var};
@@ -12,8 +10,8 @@ use super::shade::{Gamut, Shade};
 
 use crate::language::formula::{Edge, Kinds, Mark, Measure, Outlook};
 use crate::scene::{
-    Area, Extent, Fold, Folded, Group, Instance, Sample, Scene, Selection, Span, Summaries, generated_opacity,
-    own_opacity, remembered,
+    Area, Fold, Folded, Group, Instance, Sample, Scene, Selection, Span, Summaries, generated_opacity, own_opacity,
+    remembered,
 };
 
 /// The ratio of black to white.
@@ -22,16 +20,18 @@ const GREATEST: f32 = 21.0;
 const MOST_PATCHES: usize = 6;
 
 /// One way for text to lie: on which of the patches, by their layers.
-struct Outcome {
-    on: SmallVec<[(usize, bool); 2]>,
+#[derive(Clone, Copy)]
+pub struct Outcome<'t> {
+    on: &'t [(usize, bool)],
     /// The worst and the best ratio.
     ratios: (f32, f32),
 }
 
 /// The ways in which some text can lie, or the reason why nothing can be said.
-pub struct Ratios(Result<Outcomes, Var>);
+pub type Ratios<'t> = Result<&'t [Outcome<'t>], Var>;
 
-type Outcomes = SmallVec<[Outcome; 1]>;
+/// What text lies on, topmost first.
+type Paints = SmallVec<[(BoxId, Shade); 4]>;
 
 /// The contrast of some texts.
 #[derive(Clone, Copy)]
@@ -54,11 +54,7 @@ impl<'t> Fold<'t> for Contrasts {
     }
 
     fn own(self, scene: &Scene<'_, 't>, text: &'t Instance<'t>) -> ContrastRange {
-        if text.doubt.is_some() {
-            ContrastRange::Any
-        } else {
-            scene.contrast_range(Group::own(text), text.fragment().source)
-        }
+        if text.doubt.is_some() { ContrastRange::Any } else { scene.contrast_range(text, text.fragment().source) }
     }
 
     fn lines(
@@ -69,9 +65,9 @@ impl<'t> Fold<'t> for Contrasts {
         selection: Selection,
     ) -> Option<ContrastRange> {
         let selected = samples.iter().filter(|sample| scene.passes(sample.child.fragment, selection.filter));
-        let lines = Group { owner: block, extent: Extent::Content };
+
         selected
-            .map(|sample| scene.contrast_range(lines, sample.child.fragment.source))
+            .map(|sample| scene.contrast_range(block, sample.child.fragment.source))
             .reduce(|a, b| Fold::join(self, a, b))
     }
 
@@ -86,7 +82,7 @@ impl<'t> Fold<'t> for Contrasts {
     }
 }
 
-impl Outcome {
+impl Outcome<'_> {
     fn ratio(&self, outlook: Outlook) -> f32 {
         if outlook == Outlook::Worst { self.ratios.0 } else { self.ratios.1 }
     }
@@ -99,10 +95,9 @@ impl<'t> Scene<'_, 't> {
         if let Some(doubt) = text.doubt.filter(|_| is_shown) {
             return self.unknown(doubt);
         }
-        let Some((paragraph, stack)) = self.stack(Group::own(text)).filter(|_| is_shown) else { return Real::whole(1) };
-        let ratios = self.ratios(paragraph, stack, text.fragment().source);
-        let outcomes = match ratios.0.as_deref() {
-            Err(&doubt) => return self.unknown(doubt),
+        let Some(stack) = self.stack(text).filter(|_| is_shown) else { return Real::whole(1) };
+        let outcomes = match self.ratios(stack, text.fragment().source) {
+            Err(doubt) => return self.unknown(doubt),
             Ok([only]) => return self.thousandths(only.ratio(outlook)),
             Ok(outcomes) => outcomes,
         };
@@ -139,10 +134,10 @@ impl<'t> Scene<'_, 't> {
     }
 
     /// The range of one text, which is in the lines of `paragraph` or is that box itself.
-    fn contrast_range(&self, paragraph: Group<'t>, source: BoxId) -> ContrastRange {
-        let Some((paragraph, stack)) = self.stack(paragraph) else { return ContrastRange::Any };
-        match &self.ratios(paragraph, stack, source).0 {
-            Err(doubt) => ContrastRange::InDoubt(*doubt),
+    fn contrast_range(&self, paragraph: &'t Instance<'t>, source: BoxId) -> ContrastRange {
+        let Some(stack) = self.stack(paragraph) else { return ContrastRange::Any };
+        match self.ratios(stack, source) {
+            Err(doubt) => ContrastRange::InDoubt(doubt),
             Ok(outcomes) => ContrastRange::Between([Outlook::Best, Outlook::Worst].map(|outlook| {
                 let ratios = || outcomes.iter().map(|outcome| outcome.ratio(outlook));
                 (ratios().fold(GREATEST, f32::min), ratios().fold(1.0, f32::max))
@@ -155,17 +150,17 @@ impl<'t> Scene<'_, 't> {
         self.terms.constant(Rational::new((ratio * 1000.0 + 0.01) as i64, 1000))
     }
 
-    /// The outcomes of one text in a paragraph.
-    fn ratios(&self, paragraph: &Instance<'t>, stack: &Stack<'t>, source: BoxId) -> Rc<Ratios> {
-        remembered(&self.backdrops.ranges, (paragraph.address(), source), || {
+    /// The outcomes of one text on a stack.
+    fn ratios(&self, stack: &Stack<'t>, source: BoxId) -> Ratios<'t> {
+        remembered(&self.backdrops.ranges, (std::ptr::from_ref(stack).addr(), source), || {
             let mut stacker = Stacker { scene: self, stack, source, on: SmallVec::new(), outcomes: SmallVec::new() };
-            let done = stacker.descend(stack.layers.len(), &mut self.inline_backgrounds(source));
-            Rc::new(Ratios(done.map(|()| stacker.outcomes)))
+            stacker.descend(stack.layers.len(), &mut self.inline_backgrounds(source))?;
+            Ok(&*self.bump.alloc_slice_copy(&stacker.outcomes))
         })
     }
 
     /// The paint of the inline boxes around a text, topmost first. Their images are not placed.
-    fn inline_backgrounds(&self, source: BoxId) -> Vec<(BoxId, Shade)> {
+    fn inline_backgrounds(&self, source: BoxId) -> Paints {
         let stage = self.stage;
         let inlines = stage.tree.ancestors(source).skip(1).take_while(|&above| stage.tree[above].is_inline_box());
         let coats = inlines.flat_map(|id| stage.coats(id).into_iter().rev().map(move |coat| (id, coat)));
@@ -183,12 +178,12 @@ struct Stacker<'a, 'r, 't> {
     stack: &'a Stack<'t>,
     source: BoxId,
     on: SmallVec<[(usize, bool); 2]>,
-    outcomes: Outcomes,
+    outcomes: SmallVec<[Outcome<'t>; 1]>,
 }
 
 impl Stacker<'_, '_, '_> {
     /// `above` is what the text lies on so far, topmost first, and `left` is how many layers remain.
-    fn descend(&mut self, left: usize, above: &mut Vec<(BoxId, Shade)>) -> Result<(), Var> {
+    fn descend(&mut self, left: usize, above: &mut Paints) -> Result<(), Var> {
         let stage = self.scene.stage;
         let rank = |id| stage.order().rank(id);
         let floor =
@@ -200,7 +195,7 @@ impl Stacker<'_, '_, '_> {
             {
                 return Err(doubt);
             }
-            self.outcomes.push(Outcome { on: self.on.clone(), ratios: self.ratios(above) });
+            self.outcomes.push(Outcome { on: self.scene.bump.alloc_slice_copy(&self.on), ratios: self.ratios(above) });
             return Ok(());
         };
         let Layer { source, coat, solid, patch } = self.stack.layers[index];

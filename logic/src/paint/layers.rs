@@ -5,6 +5,7 @@ use boxproof_layout::style::{
 };
 use boxproof_layout::{BoxId, Rect};
 use boxproof_solver::Real;
+use smallvec::SmallVec;
 
 use super::shade::Shade;
 use crate::language::formula::Edge;
@@ -36,8 +37,8 @@ impl Stage<'_> {
     }
 
     /// The coats of a box, lowest first.
-    pub(super) fn coats(&self, id: BoxId) -> Vec<Coat> {
-        let (node, mut coats) = (&self.tree[id], Vec::new());
+    pub(super) fn coats(&self, id: BoxId) -> SmallVec<[Coat; 2]> {
+        let (node, mut coats) = (&self.tree[id], SmallVec::new());
         if !self.marks.is_painted(&self.tree, node) {
             return coats;
         }

@@ -8,6 +8,6 @@ mod order;
 mod shade;
 
 pub use self::contrast::{ContrastRange, Contrasts};
-pub use backdrop::Backdrops;
+pub use backdrop::{Backdrops, Stack};
 pub use images::Images;
 pub use order::{PaintOrder, has_style_of_its_own};

@@ -33,8 +33,10 @@ impl Gamut {
 
     /// The least and the greatest contrast ratio between a colour of each (WCAG 2).
     pub fn contrast(self, other: Gamut) -> (f32, f32) {
-        let [(a_low, a_high), (b_low, b_high)] =
-            [self, other].map(|it| (luminance(it.low) + 0.05, luminance(it.high) + 0.05));
+        let [(a_low, a_high), (b_low, b_high)] = [self, other].map(|it| {
+            let low = luminance(it.low) + 0.05;
+            (low, if it.high == it.low { low } else { luminance(it.high) + 0.05 })
+        });
         ((a_low / b_high).max(b_low / a_high).max(1.0), (a_high / b_low).max(b_high / a_low))
     }
 }

@@ -84,13 +84,24 @@ pub trait Fold<'t>: Copy + Eq + 't {
 
 impl<'t> Scene<'_, 't> {
     /// The summary of the selected boxes, if there are any.
-    #[inline]
+    #[inline(always)]
     pub fn fold<F: Fold<'t>>(&self, fold: F, group: Group<'t>, selection: Selection) -> Option<F::Value> {
-        if self.has(group, selection) { self.recall(fold.plainest(self, group), group, selection) } else { None }
+        if !self.has(group, selection) {
+            return None;
+        }
+        match self.summaries(group) {
+            Some(known) => self.recall(F::known(known), fold.plainest(self, group), group, selection),
+            None => self.compute(fold, group, selection),
+        }
     }
 
-    fn recall<F: Fold<'t>>(&self, fold: F, group: Group<'t>, selection: Selection) -> Option<F::Value> {
-        let Some(known) = self.summaries(group).map(F::known) else { return self.compute(fold, group, selection) };
+    fn recall<F: Fold<'t>>(
+        &self,
+        known: &Folded<'t, F, F::Value>,
+        fold: F,
+        group: Group<'t>,
+        selection: Selection,
+    ) -> Option<F::Value> {
         let mut links = std::iter::successors(known.get(), |link| link.next);
         if let Some(link) = links.find(|link| link.key == (fold, selection)) {
             return link.value;

@@ -53,7 +53,7 @@ impl<'t> Group<'t> {
     }
 
     /// The children of a list that it is, with everything in them, if it is such a group.
-    pub(super) fn as_run(self) -> Option<(&'t Instance<'t>, List, Range<u32>)> {
+    pub fn as_run(self) -> Option<(&'t Instance<'t>, List, Range<u32>)> {
         let Instance { container, list, index, .. } = *self.owner;
         match self.extent {
             Extent::Run(list, start, end) => Some((self.owner, list, start..end)),
@@ -166,7 +166,7 @@ impl<'t> Scene<'_, 't> {
     }
 
     /// Where the summaries of a group are kept, unless they are cheap to work out again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn summaries(&self, group: Group<'t>) -> Option<&'t Summaries<'t>> {
         let owner = group.owner;
         match group.extent {

@@ -10,6 +10,7 @@ use super::visibility::Region;
 use super::{Sample, Scene};
 use crate::language::filter::FilterId;
 use crate::language::formula::{Kinds, Mark};
+use crate::paint::Stack;
 
 /// One of the lists of children that a fragment has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +37,8 @@ pub struct Instance<'t> {
     /// Whether it is a line, or in a line, of a block that has samples.
     pub(super) is_in_lines: bool,
     pub(super) samples: OnceCell<Option<&'t [Sample<'t>]>>,
+    /// What may be under the text in it, as far as no box in it has its own.
+    pub backdrop: OnceCell<&'t Stack<'t>>,
     /// Of all that is at or in it, and of its alternatives.
     pub(super) tree: Summaries<'t>,
     pub(super) content: Summaries<'t>,
@@ -73,6 +76,7 @@ impl<'t> Instance<'t> {
             regions: Default::default(),
             is_in_lines: false,
             samples: OnceCell::new(),
+            backdrop: OnceCell::new(),
             tree: Summaries::default(),
             content: Summaries::default(),
             lists: OnceCell::new(),
@@ -188,6 +192,7 @@ impl<'t> Scene<'_, 't> {
     }
 
     /// Whether a box passes a filter.
+    #[inline]
     pub fn passes(&self, fragment: &Fragment, filter: FilterId) -> bool {
         let (stage, kind) = (self.stage, kind_of(fragment));
         stage.passed(fragment.source, kind).may_hold(filter)

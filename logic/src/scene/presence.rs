@@ -54,7 +54,7 @@ impl Presence {
 
 impl<'t> Scene<'_, 't> {
     /// False only if nothing is selected among the boxes that are present.
-    #[inline]
+    #[inline(always)]
     pub fn selects(&self, presence: Presence, Selection { filter, sound }: Selection) -> bool {
         let has_doubtful = presence.doubtful.may_hold(filter);
         if has_doubtful && sound {
@@ -64,13 +64,13 @@ impl<'t> Scene<'_, 't> {
     }
 
     /// False only if nothing in the group is selected. For one box it is exact.
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, group: Group<'t>, selection: Selection) -> bool {
         self.selects(self.presence(group), selection)
             && group.single().is_none_or(|only| self.passes(only.fragment(), selection.filter))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn presence(&self, group: Group<'t>) -> Presence {
         let owner = group.owner;
         match group.extent {

@@ -13,6 +13,7 @@ impl<'t> Search<'_, '_, 't> {
     fn culprits(&self, tuple: &[Member<'t>]) -> Option<Culprits> {
         let element = |&Member { group, selection, .. }: &Member<'t>| match group.extent {
             Extent::Own => Some(self.scene.node(group.owner).element),
+            Extent::Pieces(sample) => Some(self.scene.stage.tree[sample.child.fragment.source].element),
             _ if self.scene.is_in_paragraph(group) => self.scene.census(group, selection)?.element,
             _ => None,
         };

@@ -86,7 +86,7 @@ impl Lines {
     fn of_sum(&self, store: &mut Store, monomials: &[(NodeId, Rational)], constant: Rational) -> Option<Vec<Line>> {
         let (varying, fixed): (Monomials, Monomials) =
             monomials.iter().cloned().partition(|(id, _)| self.0.contains_key(id));
-        let mut sums = vec![(Rational::ZERO, store.linear(fixed, constant))];
+        let mut sums = vec![(Rational::ZERO, store.linear(&fixed, constant))];
         for (id, factor) in varying {
             let lines = &self.0[&id];
             if sums.len() * lines.len() > MAX_LINES {

@@ -320,8 +320,8 @@ impl Rational {
         let (Some((a, b)), Some((c, d))) = (self.small(), other.small()) else {
             return self.through_big(other, big::product);
         };
-        if b == 1 && d == 1 {
-            return Self::from_reduced(i128::from(a) * i128::from(c), 1);
+        if d == 1 && (b == 1 || c.abs() == 1) {
+            return Self::from_reduced(i128::from(a) * i128::from(c), b.into());
         }
         let ((a, d), (c, b)) = (cancel(a, d), cancel(c, b));
         Self::from_reduced(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d))

@@ -95,7 +95,7 @@ impl Search {
             (share, rest) = rest.into_iter().partition(|&(id, _)| store.scope(id) == Scope::One(var));
             let scale = share[0].1.clone();
             share.iter_mut().for_each(|(_, factor)| *factor /= &scale);
-            summands.push((store.linear(share, Rational::ZERO).node(), scale));
+            summands.push((store.linear(&share, Rational::ZERO).node(), scale));
         }
         summands.append(&mut rest);
         (summands, constant)

@@ -58,7 +58,12 @@ impl Bounds {
     }
 
     pub fn times(self, factor: &Rational) -> Bounds {
-        let Some((numerator, denominator)) = factor.small() else { return Bounds::ALL };
+        let (numerator, denominator) = match factor.small() {
+            None => return Bounds::ALL,
+            Some((1, 1)) => return self,
+            Some((-1, 1)) => return self.negated(),
+            Some(fraction) => fraction,
+        };
         let (low, high) = self.ends();
         let (low, high) = if numerator < 0 { (high, low) } else { (low, high) };
         let (numerator, denominator) = (i128::from(numerator), i128::from(denominator));
@@ -82,8 +87,10 @@ impl Bounds {
 }
 
 /// The value in whole units rounded down, and whether nothing was lost. It saturates at twice [`MAX_OFFSET`].
+#[inline]
 pub(crate) fn in_units(value: &Rational) -> (i64, bool) {
     let (floor, exact) = match value.small() {
+        Some((whole, 1)) => (whole.checked_mul(UNIT), true),
         Some((numerator, denominator)) => {
             if let Some(scaled) = numerator.checked_mul(UNIT) {
                 (Some(scaled.div_euclid(denominator)), scaled % denominator == 0)

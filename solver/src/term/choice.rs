@@ -76,7 +76,7 @@ impl Store {
 
     /// The guards of the latest choice among the summands of some terms.
     pub(crate) fn latest_cases(&self, terms: impl Iterator<Item = Term>) -> Vec<Formula> {
-        let summands = terms.flat_map(|term| self.expand(term).0).map(|(id, _)| id);
+        let summands = terms.flat_map(|term| self.summands(term.node)).map(|(id, _)| id);
         summands.filter(|&id| !self.cases(id).is_empty()).max().map_or_else(Vec::new, |id| self.guards(id))
     }
 
@@ -109,19 +109,12 @@ impl Store {
             }
             _ => None,
         };
-        let Node::Linear { monomials, .. } = self.node(term.node) else {
-            let rest = Term { node: NodeId::TRIVIAL, ..term };
-            return chosen(self, term.node).map_or(term, |value| self.add(value, rest, false));
-        };
-        let mut parts = SmallVec::<[_; 5]>::new();
-        for (id, factor) in monomials {
-            parts.extend(chosen(self, *id).into_iter().flat_map(|it| [(it, factor.clone()), (Term::of(*id), -factor)]));
-        }
-        if parts.is_empty() {
-            return term;
-        }
-        parts.push((term, Rational::ONE));
-        self.weighted_sum(&parts, Rational::ZERO)
+        let summands = self.summands(term.node).filter(|(_, factor)| factor.is_one());
+        let choices: SmallVec<[_; 2]> = summands.filter_map(|(id, _)| Some((id, chosen(self, id)?))).collect();
+        choices.into_iter().fold(term, |term, (id, value)| {
+            let rest = self.add(term, Term::of(id), true);
+            self.add(rest, value, false)
+        })
     }
 
     /// The term of the case that holds, among cases that exclude each other and cover everything.

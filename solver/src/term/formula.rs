@@ -55,7 +55,7 @@ impl Store {
                 while let Some(var) = monomials.iter().find_map(|&(id, _)| tabular(self, id)) {
                     let share: Monomials;
                     (share, monomials) = monomials.into_iter().partition(|&(id, _)| self.scope(id) == Scope::One(var));
-                    let share = self.linear(share, Rational::ZERO);
+                    let share = self.linear(&share, Rational::ZERO);
                     sum = sum.plus(self.tight_bounds(share));
                 }
                 for (id, factor) in &monomials {

@@ -107,7 +107,7 @@ impl<'t> Handle<'t> {
     #[inline]
     pub fn with<T>(self, work: impl FnOnce(&Graph) -> T) -> T {
         let place = self.graph().wrapping_sub(1) as usize;
-        GRAPHS.with_borrow(|all| work(all[place].as_ref().expect("a handle does not outlive its graph")))
+        work(&GRAPHS.with_borrow(|all| all[place].clone()).expect("a handle does not outlive its graph"))
     }
 
     #[inline]

@@ -33,16 +33,17 @@ impl Store {
             let count = |scope| monomials.iter().filter(|(node, _)| member(self, *node) == Some(scope)).count();
             let mut scopes = monomials.iter().filter_map(|(node, _)| member(self, *node));
             if let Some(scope) = scopes.find(|&scope| count(scope) >= GROUP_SIZE) {
-                let (inside, outside) = monomials.into_iter().partition(|(node, _)| member(self, *node) == Some(scope));
-                let inner = self.linear(inside, Rational::ZERO).node;
+                let (inside, outside): (Monomials, Monomials) =
+                    monomials.into_iter().partition(|(node, _)| member(self, *node) == Some(scope));
+                let inner = self.linear(&inside, Rational::ZERO).node;
                 let group = Term::of(self.intern(Node::Group(inner)));
-                let rest = self.linear(outside, Rational::ZERO);
+                let rest = self.linear(&outside, Rational::ZERO);
                 let sum = self.add(rest, group, false);
                 monomials = self.expand(sum).0;
             }
             level += 1;
         }
-        self.linear(monomials, constant)
+        self.linear(&monomials, constant)
     }
 
     /// Opens the groups of a sum in which its other summands cancel. The difference of two stages of a running sum is

@@ -140,6 +140,7 @@ impl<'t> Real<'t> {
         self.extremum_in_graph(other, greater)
     }
 
+    #[inline(never)]
     fn extremum_in_graph(self, other: Real<'t>, greater: bool) -> Real<'t> {
         Real::build(self.handle.or(other.handle), |store| store.extremum(self.term(), other.term(), greater))
     }
@@ -170,6 +171,7 @@ impl<'t> Real<'t> {
         self.below_in_graph(other, strict)
     }
 
+    #[inline(never)]
     fn below_in_graph(self, other: Real<'t>, strict: bool) -> Cond<'t> {
         Cond::build(self.handle.or(other.handle), |store| store.below(self.term(), other.term(), strict))
     }
@@ -259,19 +261,22 @@ impl<'t> Real<'t> {
     #[inline]
     fn sum(self, other: Real<'t>, subtract: bool) -> Real<'t> {
         let offset = if subtract { self.offset - other.offset } else { self.offset + other.offset };
-        let handle = self.handle.or(other.handle);
-        match (self.node(), other.node()) {
-            _ if offset.abs() >= MAX_OFFSET => self.sum_in_graph(other, subtract),
-            (_, NodeId::TRIVIAL) => Real { handle, offset },
-            (NodeId::TRIVIAL, _) if !subtract => Real { handle, offset },
-            (a, b) if subtract && a == b => Real { handle: handle.at(NodeId::TRIVIAL.0), offset },
-            _ => self.sum_in_graph(other, subtract),
+        let is_plain = other.node() == NodeId::TRIVIAL || (!subtract && self.node() == NodeId::TRIVIAL);
+        if is_plain && (1 - MAX_OFFSET..MAX_OFFSET).contains(&offset) {
+            return Real { handle: self.handle.or(other.handle), offset };
         }
+        self.sum_in_graph(other, subtract)
     }
 
+    #[inline(never)]
     fn sum_in_graph(self, other: Real<'t>, subtract: bool) -> Real<'t> {
         let handle = self.handle.or(other.handle);
-        if handle.has_graph() {
+        if subtract
+            && self.node() == other.node()
+            && let Some(gap) = Term::ZERO.shifted(self.offset - other.offset)
+        {
+            return Real::beside(handle, gap);
+        } else if handle.has_graph() {
             return Real::build(handle, |store| store.add(self.term(), other.term(), subtract));
         }
         Real::saturated(if subtract { self.offset - other.offset } else { self.offset + other.offset })

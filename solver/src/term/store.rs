@@ -11,6 +11,9 @@ use super::intervals::{Interval, Intervals};
 use super::node::{Formula, Node, NodeId, Scope, Term, Var};
 use super::table::Table;
 
+/// How many nodes there is room for at first.
+const ROOM: usize = 400;
+
 pub(super) struct Entry {
     pub node: Node,
     pub bounds: Bounds,
@@ -50,11 +53,11 @@ pub struct Store {
 impl Store {
     pub(super) fn new() -> Store {
         let mut store = Store {
-            entries: Vec::new(),
-            interned: HashTable::new(),
+            entries: Vec::with_capacity(ROOM),
+            interned: HashTable::with_capacity(ROOM),
             variables: Vec::new(),
             booleans: Vec::new(),
-            sums: FxHashMap::default(),
+            sums: FxHashMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
             fold_with_tables: true,
         };
         store.intern(Node::Trivial);

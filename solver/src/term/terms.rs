@@ -3,10 +3,11 @@
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
+use super::bounds::in_units;
 use super::cond::Cond;
 use super::graph::Graph;
 use super::intervals::{Cut, Interval};
-use super::node::Var;
+use super::node::{Term, Var};
 use super::real::Real;
 use super::store::Store;
 use super::table::Table;
@@ -89,8 +90,11 @@ impl Terms {
     }
 
     /// Any rational as a term.
+    #[inline]
     pub fn constant(&self, value: Rational) -> Real<'_> {
-        Real::new(self, self.store_mut().constant(value))
+        let (offset, is_exact) = in_units(&value);
+        let bare = is_exact.then(|| Term::ZERO.shifted(offset)).flatten();
+        Real::new(self, bare.unwrap_or_else(|| self.store_mut().constant(value)))
     }
 
     /// The term of the case that holds. There must be a case, and the cases must exclude each other and cover everything.
@@ -123,7 +127,7 @@ impl Terms {
         solver.check_assuming(&[condition]).unwrap_or(true)
     }
 
-    /// The table of a term of at most one variable, less its [offset](super::Term::offset), unless tables are off.
+    /// The table of a term of at most one variable, less its [offset](Term::offset), unless tables are off.
     pub fn table(&self, value: Real, var: Var) -> Option<Rc<Table>> {
         let mut store = self.store_mut();
         store.fold_with_tables.then(|| store.table(value.term().node(), var))

@@ -51,7 +51,7 @@ impl<'t> Atomic<'t> {
 type LineKey<'t> = (u32, u32, Real<'t>, Real<'t>);
 
 /// One value for each box on a line.
-pub(super) type PerBox<T> = SmallVec<[T; 4]>;
+type PerBox<T> = SmallVec<[T; 4]>;
 
 /// The lines of one paragraph that have been built so far.
 pub(super) struct Lines<'a, 't> {
@@ -104,6 +104,10 @@ impl<'t> Context<'t> {
     }
 }
 
+fn is_whole(start: u32, end: &Break) -> bool {
+    start == 0 && end.kind == BreakKind::End
+}
+
 impl<'t> Lines<'_, 't> {
     /// Whether some units make a line exist.
     pub fn has_content(&self, units: Range<u32>) -> bool {
@@ -120,14 +124,19 @@ impl<'t> Lines<'_, 't> {
     }
 
     pub fn get(&self, start: u32, end: &Break, band: Band<'t>) -> &'t Line<'t> {
-        cached(&self.built.lines, (start, end.at, band.left, band.right), || {
-            self.measured.cx.alloc(self.build(start, end, band))
-        })
+        let build = || self.measured.cx.alloc(self.build(start, end, band));
+        // Most paragraphs are one line, and no other breaking has that.
+        if is_whole(start, end) {
+            build()
+        } else {
+            cached(&self.built.lines, (start, end.at, band.left, band.right), build)
+        }
     }
 
     fn build(&self, start: u32, end: &Break, band: Band<'t>) -> Line<'t> {
         let (cx, measured, paragraph) = (self.measured.cx, self.measured, self.measured.paragraph);
-        let (mut leaves, mut boxes, mut ends) = self.gather(start, end);
+        let (mut leaves, mut boxes, mut ends) = Default::default();
+        self.gather(start, end, &mut leaves, &mut boxes, &mut ends);
         let has_content = self.has_content(start..end.at);
         let mut reach = cx.align_vertically(&mut boxes, has_content);
         if !has_content {
@@ -146,7 +155,8 @@ impl<'t> Lines<'_, 't> {
         let (width, indent) = (band.room(self.width), self.indent(start));
         let (x, stretch) = self.align(start, end, width - indent);
         let x = if paragraph.direction == Direction::Ltr { x + indent } else { x };
-        let mut pen = Pen::new(self, boxes, ends, has_content, x);
+        let mut pen = Pen::new(self, &boxes, &mut ends, has_content, x);
+        pen.may_recur = measured.items.len() > 1 && !is_whole(start, end);
         for (index, leaf) in leaves.iter().enumerate() {
             pen.enter(leaf, index);
             let hyphen = if leaf.units.end == end.trailing.start { measured.hyphen(end) } else { Real::ZERO };
@@ -161,12 +171,12 @@ impl<'t> Lines<'_, 't> {
             let is_lower = paragraph.items[leaf.item].kind == ItemKind::Absolute && before.iter().any(is_in_flow);
             pen.put(leaf, stretch, hyphen, if is_lower { reach.height() } else { Real::ZERO }, band);
         }
-        let children = pen.finish(leaves.len());
+        let content = pen.finish(leaves.len());
         let left = Offset { x: band.left, y: Real::ZERO };
         pen.places.iter_mut().for_each(|(_, place)| *place = *place + left);
         pen.containing.iter_mut().for_each(|(_, rect)| *rect = rect.translated(left));
         let fragment = Fragment {
-            content: cx.always(&children),
+            content,
             ..Fragment::leaf(Kind::Line, measured.container, width.non_negative(), reach.height())
         };
         Line {
@@ -207,8 +217,15 @@ impl<'t> Lines<'_, 't> {
         (edge.share_safely(free, from) - hanging, Real::ZERO)
     }
 
-    /// The leaves of a line in logical order, and the boxes that they are in, each with its own reach.
-    fn gather(&self, start: u32, end: &Break) -> (SmallVec<[Leaf; 8]>, PerBox<Aligned<'t>>, PerBox<Ends>) {
+    /// Lists the leaves of a line in logical order, and the boxes that they are in, each with its own reach.
+    fn gather(
+        &self,
+        start: u32,
+        end: &Break,
+        leaves: &mut SmallVec<[Leaf; 8]>,
+        boxes: &mut PerBox<Aligned<'t>>,
+        ends: &mut PerBox<Ends>,
+    ) {
         let (cx, measured, paragraph) = (self.measured.cx, self.measured, self.measured.paragraph);
         // The Quirks Mode standard, sections 3.3 and 3.4: a box without text of its own has no strut.
         let has_struts = cx.tree.quirks_mode == QuirksMode::NoQuirks;
@@ -221,12 +238,12 @@ impl<'t> Lines<'_, 't> {
             is_drawn: !cx.is_culled(source),
             is_filled: false,
         };
-        let mut boxes: PerBox<Aligned<'t>> = smallvec::smallvec![aligned(measured.container, measured.font, 0)];
-        let mut ends: PerBox<Ends> = smallvec::smallvec![Ends::default()];
+        boxes.push(aligned(measured.container, measured.font, 0));
+        ends.push(Ends::default());
         if cx.style(measured.container).display == boxproof_style::Display::ListItem && start == 0 {
             boxes[0].include(measured.font.strut);
         }
-        let mut leaves = SmallVec::<[Leaf; 8]>::new();
+
         let (mut current, leading_space, kept_end) = (0, paragraph.leading_space(start), paragraph.staying(end).end);
         let blank = paragraph.solid_end(end)..kept_end;
         let hanging = if blank.clone().any(|unit| paragraph.unit(unit).class == Class::Hanging) { blank } else { 0..0 };
@@ -296,6 +313,5 @@ impl<'t> Lines<'_, 't> {
             }
             leaves.push(Leaf { hangs: hanging.contains(&leaf.units.start), ..leaf });
         }
-        (leaves, boxes, ends)
     }
 }

@@ -4,12 +4,12 @@ use boxproof_solver::Real;
 use boxproof_style::Sides;
 use smallvec::SmallVec;
 
-use super::line::{Leaf, Lines, PerBox};
+use super::line::{Leaf, Lines};
 use super::vertical::Aligned;
 use crate::context::cached;
 use crate::flow::float::Band;
 use crate::fonts::Reach;
-use crate::fragment::{Child, Fragment, Frame, Kind, Offset, Rect};
+use crate::fragment::{Alternative, Child, Fragment, Frame, Kind, Offset, Rect};
 use crate::positioned::Edge;
 use crate::tree::{BoxId, ItemKind};
 
@@ -26,7 +26,7 @@ pub(super) struct Ends {
 }
 
 /// An inline box whose fragment is being filled.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct OpenBox<'t> {
     aligned: usize,
     /// The corner of its border box, before relative positioning.
@@ -35,17 +35,23 @@ struct OpenBox<'t> {
     shift: Offset<'t>,
     total_shift: Offset<'t>,
     has_left: bool,
-    children: SmallVec<[Child<'t>; 4]>,
+    /// Where its children start among those of the pen.
+    first_child: usize,
 }
 
 /// Walks a line's leaves from left to right, opening and closing the inline boxes around them.
 pub(super) struct Pen<'a, 't> {
     lines: &'a Lines<'a, 't>,
-    boxes: PerBox<Aligned<'t>>,
-    ends: PerBox<Ends>,
+    boxes: &'a [Aligned<'t>],
+    ends: &'a mut [Ends],
     has_content: bool,
+    /// Whether other lines may have some of the same texts.
+    pub may_recur: bool,
     x: Real<'t>,
-    stack: Vec<OpenBox<'t>>,
+    /// The line itself, and the boxes that are open in it.
+    stack: SmallVec<[OpenBox<'t>; 3]>,
+    /// Those of each open box, outermost first.
+    children: SmallVec<[Child<'t>; 4]>,
     pub places: Vec<(usize, Offset<'t>)>,
     pub containing: Vec<(BoxId, Rect<'t>)>,
 }
@@ -53,8 +59,8 @@ pub(super) struct Pen<'a, 't> {
 impl<'a, 't> Pen<'a, 't> {
     pub fn new(
         lines: &'a Lines<'a, 't>,
-        boxes: PerBox<Aligned<'t>>,
-        ends: PerBox<Ends>,
+        boxes: &'a [Aligned<'t>],
+        ends: &'a mut [Ends],
         has_content: bool,
         x: Real<'t>,
     ) -> Self {
@@ -63,19 +69,21 @@ impl<'a, 't> Pen<'a, 't> {
             boxes,
             ends,
             has_content,
+            may_recur: false,
             x,
-            stack: vec![OpenBox::default()],
+            stack: SmallVec::from_buf_and_len([OpenBox::default(); 3], 1),
+            children: SmallVec::new(),
             places: Vec::new(),
             containing: Vec::new(),
         }
     }
 
-    /// Closes what is open after so many leaves, and returns the children of the line.
-    pub fn finish(&mut self, leaves: usize) -> SmallVec<[Child<'t>; 4]> {
+    /// Closes what is open after so many leaves, and returns the content of the line.
+    pub fn finish(&mut self, leaves: usize) -> &'t [Alternative<'t>] {
         while self.stack.len() > 1 {
             self.close(leaves);
         }
-        std::mem::take(&mut self.stack[0].children)
+        self.lines.measured.cx.always(&self.children)
     }
 
     /// The content area of a font; on a line without content, boxes have none.
@@ -85,6 +93,9 @@ impl<'a, 't> Pen<'a, 't> {
 
     /// Makes the open boxes those that the leaf at `index` is in.
     pub fn enter(&mut self, leaf: &Leaf, index: usize) {
+        if self.stack[self.stack.len() - 1].aligned == leaf.aligned {
+            return;
+        }
         let outwards =
             std::iter::successors(Some(leaf.aligned), |&aligned| (aligned > 0).then(|| self.boxes[aligned].parent));
         let mut chain: SmallVec<[usize; 8]> =
@@ -110,7 +121,7 @@ impl<'a, 't> Pen<'a, 't> {
                 shift,
                 total_shift,
                 has_left: ends.left,
-                children: SmallVec::new(),
+                first_child: self.children.len(),
             });
             self.ends[aligned].left = false;
         }
@@ -135,9 +146,10 @@ impl<'a, 't> Pen<'a, 't> {
         let height = if self.has_content { own.font.content.height() + frame.vertical() } else { Real::ZERO };
         let fragment = Fragment {
             frame: cx.shared_frame(frame),
-            content: cx.always(&open.children),
+            content: cx.always(&self.children[open.first_child..]),
             ..Fragment::leaf(Kind::Inline, own.source, (right - open.corner.x).non_negative(), height)
         };
+        self.children.truncate(open.first_child);
         if cx.style(own.source).contains_absolute() {
             let rect = fragment.border_box().inset(&frame.border).translated(open.corner + open.total_shift);
             self.containing.push((own.source, rect));
@@ -148,9 +160,8 @@ impl<'a, 't> Pen<'a, 't> {
 
     /// Adds a child, whose offset is from the line's corner, to the innermost open box.
     fn add(&mut self, child: Child<'t>) {
-        if let Some(open) = self.stack.last_mut() {
-            open.children.push(Child { offset: child.offset - open.corner, ..child });
-        }
+        let corner = self.stack[self.stack.len() - 1].corner;
+        self.children.push(Child { offset: child.offset - corner, ..child });
     }
 
     /// Adds a leaf. If it is an absolutely positioned block, its static position is at `block_top`.
@@ -163,7 +174,7 @@ impl<'a, 't> Pen<'a, 't> {
             ItemKind::Open(_) | ItemKind::Close(_) => return,
             ItemKind::Text | ItemKind::Tab => {
                 let make = || cx.alloc(measured.text_fragment(leaf, stretch, hyphen));
-                let may_recur = measured.items.len() > 1 && !leaf.hangs && stretch.is_zero() && hyphen.is_zero();
+                let may_recur = self.may_recur && !leaf.hangs && stretch.is_zero() && hyphen.is_zero();
                 if may_recur { cached(&self.lines.built.texts, leaf.units.clone(), make) } else { make() }
             }
             ItemKind::LineBreak | ItemKind::WordBreak if cx.tree[item.source].own_element().is_none() => return,

@@ -76,6 +76,7 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
     }
 
     /// The condition without its unknowns.
+    #[inline]
     pub fn settle(&mut self, condition: Cond<'t>) -> Cond<'t> {
         let Some(unknown) = condition.unknown() else { return condition };
         self.note(unknown);
@@ -147,20 +148,23 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
     }
 
     fn less(&mut self, a: &Node<Quantity>, b: &Node<Quantity>, wanted: bool) -> Cond<'t> {
-        // Against a plain number, an extreme is compared part by part, which builds no term for it.
-        let is_plain = |it: &Node<Quantity>| {
-            matches!(**it, Quantity::Constant(_)) || it.facts.slots & self.grouped == 0 && !it.facts.positional
-        };
+        // An extreme is compared part by part, which builds no term for it, unless the other side is dear each time.
+        let is_plain = |it: &Node<Quantity>| it.facts.slots & self.grouped == 0 && !it.facts.positional;
+        let splits = |first: &Node<Quantity>, other| first.constant().is_some() || is_plain(other);
         let parts = match (&**a, &**b) {
-            (Quantity::Max(x, y), _) if is_plain(b) => Some(([(x, b), (y, b)], true)),
-            (Quantity::Min(x, y), _) if is_plain(b) => Some(([(x, b), (y, b)], false)),
-            (_, Quantity::Max(x, y)) if is_plain(a) => Some(([(a, x), (a, y)], false)),
-            (_, Quantity::Min(x, y)) if is_plain(a) => Some(([(a, x), (a, y)], true)),
+            (Quantity::Max(x, y), _) if splits(x, b) => Some(([(x, b), (y, b)], true)),
+            (Quantity::Min(x, y), _) if splits(x, b) => Some(([(x, b), (y, b)], false)),
+            (_, Quantity::Max(x, y)) if splits(x, a) => Some(([(a, x), (a, y)], false)),
+            (_, Quantity::Min(x, y)) if splits(x, a) => Some(([(a, x), (a, y)], true)),
             _ => None,
         };
-        if let Some((parts, needs_both)) = parts {
-            let parts = parts.into_iter().map(|(a, b)| self.less(a, b, wanted));
-            return if needs_both == wanted { Cond::all(parts) } else { Cond::any(parts) };
+        if let Some(([first, second], needs_both)) = parts {
+            let first = self.less(first.0, first.1, wanted);
+            return match needs_both == wanted {
+                is_and if first.as_constant() == Some(!is_and) => first,
+                true => first & self.less(second.0, second.1, wanted),
+                false => first | self.less(second.0, second.1, wanted),
+            };
         }
         // The side that is likelier to have no limit goes first, since the other is then not needed.
         let mut end = |of, is_low| if is_low { self.quantity(of).low } else { self.quantity(of).high };
@@ -187,8 +191,8 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
             Referent::Among(group, selection) => it.settle(of_group(group, selection)),
             Referent::Doubtful(unknown) => it.note(unknown),
         };
-        if let Place::Bound(slot) = **place {
-            return holds(self, self.bound[slot.0]);
+        if let Some(referent) = self.sole(place) {
+            return holds(self, referent);
         }
         Cond::any(self.place(place).iter().map(|&(when, referent)| when & holds(self, referent)))
     }
@@ -199,14 +203,16 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
         b: &Node<Place>,
         test: impl Fn(&mut Self, Referent<'t>, Referent<'t>) -> Cond<'t>,
     ) -> Cond<'t> {
+        let holds = |it: &mut Self, pair| match pair {
+            (Referent::Doubtful(unknown), _) | (_, Referent::Doubtful(unknown)) => it.note(unknown),
+            (a, b) => test(it, a, b),
+        };
+        if let Some(pair) = self.sole(a).zip(self.sole(b)) {
+            return holds(self, pair);
+        }
         let (first, second) = (self.place(a), self.place(b));
-        Cond::any(first.iter().flat_map(|a| second.iter().map(move |b| (a, b))).map(|(a, b)| {
-            let holds = match (a.1, b.1) {
-                (Referent::Doubtful(unknown), _) | (_, Referent::Doubtful(unknown)) => self.note(unknown),
-                (a, b) => test(self, a, b),
-            };
-            Cond::all([holds, a.0, b.0])
-        }))
+        let pairs = first.iter().flat_map(|a| second.iter().map(move |b| (a, b)));
+        Cond::any(pairs.map(|(a, b)| Cond::all([holds(self, (a.1, b.1)), a.0, b.0])))
     }
 
     fn same(&mut self, a: Referent<'t>, b: Referent<'t>, wanted: bool) -> Cond<'t> {

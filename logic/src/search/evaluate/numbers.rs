@@ -30,6 +30,12 @@ impl<'t> Evaluator<'_, '_, 't> {
                 let scaled = self.quantity(a).map(|end| end.within(scene.terms) * factor);
                 if factor.is_negative() { scaled.reversed() } else { scaled }
             }
+            // For more than a paragraph, the test is dear and seldom goes one way.
+            Quantity::If(test, then, otherwise)
+                if then.constant().and(otherwise.constant()).is_some() && self.is_broad(test.facts.slots) =>
+            {
+                self.quantity(then).union(self.quantity(otherwise))
+            }
             Quantity::If(test, then, otherwise) => {
                 let (yes, no, undecided) = self.decide(test);
                 let mut cases: SmallVec<[_; 2]> = SmallVec::new();
@@ -98,7 +104,16 @@ impl<'t> Evaluator<'_, '_, 't> {
         }
     }
 
+    /// Whether one of these slots is bound to a group that is not within one paragraph.
+    fn is_broad(&self, slots: u32) -> bool {
+        let mut bound = self.bound.iter().enumerate().take(slots.checked_ilog2().map_or(0, |last| last as usize + 1));
+        bound.any(|(slot, it)| {
+            slots >> slot & 1 == 1 && matches!(*it, Referent::Among(group, _) if !self.scene.is_in_paragraph(group))
+        })
+    }
+
     /// A number of one box, which is zero for null.
+    #[inline]
     fn number_of(
         &mut self,
         place: &Node<Place>,
@@ -113,8 +128,8 @@ impl<'t> Evaluator<'_, '_, 't> {
             Referent::Among(group, selection) => of_group(group, selection),
             Referent::Doubtful(unknown) => Span::point(scene.unknown(unknown)),
         };
-        if let Place::Bound(slot) = **place {
-            return number(self.bound[slot.0]);
+        if let Some(referent) = self.sole(place) {
+            return number(referent);
         }
         one_of(self.place(place).into_iter().map(|(when, referent)| (when, number(referent))), is_exact)
     }

@@ -1,6 +1,7 @@
 //! Which boxes a formula can stand for, and where it does.
 
 use boxproof_solver::Cond;
+use smallvec::smallvec;
 
 use super::Evaluator;
 use crate::language::formula::{Node, Place, Relation, Slot, Test};
@@ -15,12 +16,30 @@ impl<'t> Evaluator<'_, '_, 't> {
         }
     }
 
+    /// The one referent of a formula, if it is known without evaluating anything.
+    #[inline]
+    pub(super) fn sole(&self, place: &Node<Place>) -> Option<Referent<'t>> {
+        match **place {
+            Place::Bound(slot) => Some(self.bound[slot.0]),
+            Place::Root => Some(Referent::Box(self.scene.root)),
+            Place::Null => Some(Referent::Null),
+            _ if place.facts.slots & self.candidates != 0 => None,
+            _ => match self.places.iter().find(|(address, _)| *address == place.address())?.1[..] {
+                [(when, referent)] if when.is_true() => Some(referent),
+                _ => None,
+            },
+        }
+    }
+
     fn find(&mut self, place: &Node<Place>) -> Cases<'t> {
         match &**place {
             Place::Bound(slot) => always(self.bound[slot.0]),
             Place::Root => always(Referent::Box(self.scene.root)),
             Place::Null => always(Referent::Null),
             Place::Relative(of, relation) => {
+                if let Some(referent) = self.sole(of) {
+                    return merged(self.scene.relatives(referent, *relation));
+                }
                 let cases = self.place(of).into_iter();
                 merged(cases.flat_map(|(when, referent)| guarded(when, self.scene.relatives(referent, *relation))))
             }
@@ -48,7 +67,7 @@ impl<'t> Evaluator<'_, '_, 't> {
     fn ancestor(&mut self, mut climbing: Cases<'t>, slot: Slot, test: &Node<Test>) -> Cases<'t> {
         let mut found = Cases::new();
         while !climbing.is_empty() {
-            let mut above = Cases::new();
+            let (mut above, is_alone) = (Cases::new(), climbing.len() == 1);
             for (when, referent) in climbing {
                 match referent {
                     Referent::Null | Referent::Doubtful(_) => found.push((when, referent)),
@@ -60,6 +79,9 @@ impl<'t> Evaluator<'_, '_, 't> {
                     Referent::Box(_) => {
                         self.bind(slot, referent);
                         let (yes, no, undecided) = self.decide(test);
+                        if yes.is_true() && no.is_false() && is_alone && found.is_empty() {
+                            return smallvec![(when, referent)];
+                        }
                         found.push((when & yes, referent));
                         found.extend(undecided.map(|(open, unknown)| (when & open, Referent::Doubtful(unknown))));
                         if !no.is_false() {
