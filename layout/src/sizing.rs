@@ -125,7 +125,24 @@ impl<'t> Context<'t> {
                 !is_in_grid && style.scrollbar_gutter == ScrollbarGutter::Auto && !lengths.any(Length::has_percent);
             is_shared.then(|| self.alloc(self.resolve_model(id, Real::ZERO)))
         });
-        shared.unwrap_or_else(|| cached(&self.models, (id, basis), || self.alloc(self.resolve_model(id, basis))))
+        let own = || {
+            cached(&self.models, (id, basis), || self.alloc(self.with_margin_doubt(id, self.resolve_model(id, basis))))
+        };
+        shared.filter(|_| self.tree[id].margin_doubt.is_none()).unwrap_or_else(own)
+    }
+
+    fn with_margin_doubt(&self, id: BoxId, model: BoxModel<'t>) -> BoxModel<'t> {
+        let Some(doubt) = &self.tree[id].margin_doubt else { return model };
+        let unsure = |&guess: &Real<'t>| {
+            let any = || self.unsure(guess, self.doubt(&doubt.reason));
+            match guess.nominal().bounds() {
+                _ if doubt.is_unbounded => any(),
+                _ if guess.is_zero() => guess,
+                (low, _) if low >= 0.0 => any().non_negative(),
+                _ => any(),
+            }
+        };
+        BoxModel { margin: model.margin.map(unsure), ..model }
     }
 
     fn resolve_model(&self, id: BoxId, basis: Real<'t>) -> BoxModel<'t> {

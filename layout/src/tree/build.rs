@@ -23,6 +23,8 @@ pub(super) struct Builder<'d> {
     pub first_letter: Option<Arc<ComputedStyle>>,
     /// A doubt about something that has no box to carry it, which the box that is being filled takes on.
     pub stray_doubt: Option<Arc<str>>,
+    /// The elements that might have a box that they have not got, each with why.
+    pub maybe_shown: Vec<(NodeId, Arc<str>)>,
 }
 
 pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
@@ -35,6 +37,7 @@ pub(super) fn build(document: &Document, styles: Styles) -> BoxTree {
         quote_depth: 0,
         first_letter: None,
         stray_doubt: None,
+        maybe_shown: Vec::new(),
     };
     let html = document.dom.root();
     let window = ComputedStyle { display: Display::FlowRoot, ..ComputedStyle::default() };
@@ -122,6 +125,7 @@ impl Builder<'_> {
             needs_height_basis,
             holds_sticky,
             unsupported: None,
+            margin_doubt: None,
         });
         id
     }

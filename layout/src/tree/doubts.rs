@@ -10,7 +10,7 @@ use super::{BoxId, BoxNode, Contents, Control, Origin, Replaced};
 /// The pseudo-elements whose styles reach layout through other boxes than their own.
 const INDIRECT: [Pseudo; 4] = [Pseudo::Marker, Pseudo::FirstLine, Pseudo::FirstLetter, Pseudo::FileSelectorButton];
 
-fn not_modelled(what: impl std::fmt::Display) -> Arc<str> {
+pub(super) fn not_modelled(what: impl std::fmt::Display) -> Arc<str> {
     format!("{what} is not modelled").into()
 }
 
@@ -68,17 +68,26 @@ impl Builder<'_> {
         let first = style.unsupported.iter().find(|it| is_shown || it.property == Longhand::Display.name());
         let zoom = || (is_shown && style.zoom != 1.0).then(|| self.declared(element, pseudo, Longhand::Zoom));
         let reason = first.map(|it| not_modelled(&it.source)).or_else(zoom);
+        let display = style.unsupported.iter().find(|it| it.property == Longhand::Display.name());
+        self.maybe_shown.extend(display.map(|it| (element, not_modelled(&it.source))));
         self.stray_doubt = self.stray_doubt.take().or(reason);
     }
 
     /// Marks the boxes that are in doubt because of their place in the finished tree, or of what they hold.
     pub fn note_irregular(&mut self) {
-        for id in (0..self.nodes.len() as u32).map(BoxId) {
+        self.doubt_contexts();
+        for id in self.ids() {
             let node = self.node(id);
             let limit = || limit_by_content(node).filter(|_| node.has_own_style() && !node.is_inline_box());
             let reason = self.irregularity(id).map(not_modelled).or_else(|| self.doubt_in_table(node));
             self.doubt(id, reason.or_else(|| Some(self.declared_on(node, limit()?))));
         }
+        self.doubt_absolutes();
+        self.doubt_margins();
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = BoxId> + use<> {
+        (0..self.nodes.len() as u32).map(BoxId)
     }
 
     /// Any part of a table can change the size of all the others.

@@ -13,6 +13,7 @@ mod generated;
 mod heights;
 mod paragraph;
 mod replaced;
+mod spread;
 mod table;
 
 use std::sync::Arc;
@@ -113,6 +114,7 @@ pub struct BoxNode {
     pub(crate) holds_sticky: bool,
     /// Why the box cannot be trusted, if layout does not model something about it.
     pub(crate) unsupported: Option<Arc<str>>,
+    pub(crate) margin_doubt: Option<spread::MarginDoubt>,
 }
 
 /// What sets a box apart beyond its style.

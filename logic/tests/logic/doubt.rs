@@ -35,6 +35,50 @@ fn results_that_do_not_depend_on_it_stand() {
     }
 }
 
+/// A claim holds with the `known` styles, and is unknown once `#b` may also have the `scoped` ones.
+#[track_caller]
+fn assert_reaches(known: &str, scoped: &str, claim: &str) {
+    let page = |more: &str| {
+        let style = format!("p {{ margin: 0; height: 50px }} {known} @scope (body) {{ #b {{ {more} }} }}");
+        format!("<style>{style}</style><main><p id=a></p><div id=b><p id=in></p></div><p id=c>Text</p></main>")
+    };
+    assert_verdict(&page(""), &format!("forall b: {claim}"), Proved);
+    assert_verdict(&page(scoped), &format!("forall b: {claim}"), Unknown);
+}
+
+#[test]
+fn a_box_in_doubt_may_have_other_margins() {
+    assert_reaches("", "margin-top: -500px", "b in $(#c) => b.top >= 50");
+    assert_reaches("#b { margin-top: 10em }", "font-size: 1px", "b in $(#c) => b.top >= 110");
+    assert_reaches("#in { margin-top: 200px }", "zoom: 0.1", "b in $(#c) => b.top >= 200");
+    let apart = "#a, #c { margin: 30px 0 } #in { display: none } #b { min-height: 1px }";
+    assert_reaches(apart, "min-height: 0", "b in $(#c) => b.top - b.prev.prev.bottom >= 60");
+    assert_verdict("<p id=a>A<p style='margin-top: round(-50px, 7px)'>", "forall b: b in $(#a) => b.top = 0", Proved);
+}
+
+#[test]
+fn a_box_in_doubt_may_take_another_part_in_the_flow() {
+    assert_reaches("#b { width: 20px }", "float: left", "b is text => b.left = 0");
+    assert_reaches("#b { display: none; margin-top: -500px }", "display: block", "b in $(#c) => b.top >= 50");
+    assert_reaches("#b { position: absolute }", "position: static", "b in $(#c) => b.top = 50");
+    let enclosed = "#b { overflow: hidden; height: 9px } #in { float: left; width: 20px }";
+    assert_reaches(enclosed, "overflow: visible", "b is text => b.left = 0");
+}
+
+#[test]
+fn an_item_in_doubt_may_take_the_room_of_the_others() {
+    let row = "main { display: flex } #b { flex: 0 0 10px; min-width: 0 } #c { flex: 1 }";
+    for scoped in ["flex-grow: 500", "flex-basis: 500px", "padding-left: 500px"] {
+        assert_reaches(row, scoped, "b in $(#c) => b.width >= 200");
+    }
+    assert_reaches("main { display: grid; grid: auto / 50px 50px 50px }", "grid-row: 2", "b in $(#c) => b.left = 100");
+}
+
+#[test]
+fn a_box_in_doubt_may_contain_the_positioned_boxes_in_it() {
+    assert_reaches("#in { position: fixed; top: 0 }", "transform: scale(1)", "b in $(#in) => b.top = 0");
+}
+
 #[test]
 fn sound_boxes_still_hide_and_clip_it() {
     assert_verdict(&format!("<div style='overflow: hidden; height: 50px'>{ODD}</div>"), "no-horizontal-scroll", Proved);
