@@ -31,6 +31,7 @@ pub(crate) struct Resolved<'t> {
     pub model: OnceCell<Option<&'t BoxModel<'t>>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Context<'t> {
     pub tree: &'t BoxTree,
     pub lengths: Lengths<'t>,
@@ -91,6 +92,13 @@ impl<'t> Context<'t> {
             float_registers: Default::default(),
             doubts: RefCell::default(),
         }
+    }
+
+    /// The context of the same window with another scrollbar. That only narrows the root, so what is cached holds.
+    pub fn with_scrollbar(&self, scrollbar: u32) -> Context<'t> {
+        let mut context = self.clone();
+        context.lengths.window.scrollbar = scrollbar;
+        context
     }
 
     pub fn style(&self, id: BoxId) -> &'t ComputedStyle {

@@ -37,6 +37,7 @@ impl<'t> Window<'t> {
 }
 
 /// Evaluates lengths in one window.
+#[derive(Clone)]
 pub struct Lengths<'t> {
     /// The graph that the terms are built in.
     pub terms: &'t Terms,

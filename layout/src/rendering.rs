@@ -100,7 +100,11 @@ impl<'t> Rendering<'t> {
         let bare = Rendering::new(tree, arena, Window { scrollbar: 0, ..window });
         let needed = if widths.iter().any(|&width| width > 0) { bare.needs_scrollbar() } else { Cond::FALSE };
         let classic = widths.iter().filter(|&&width| width > 0 && !needed.is_false());
-        let classic = classic.map(|&scrollbar| (needed, Rendering::new(tree, arena, Window { scrollbar, ..window })));
+        let narrowed = |&scrollbar| match bare.lengths().used_containers.get() {
+            true => (needed, Rendering::new(tree, arena, Window { scrollbar, ..window })),
+            false => (needed, Rendering::of(bare.context.with_scrollbar(scrollbar))),
+        };
+        let classic: Vec<_> = classic.map(narrowed).collect();
         let bare = (if widths.contains(&0) { Cond::TRUE } else { !needed }, bare);
         let all = std::iter::once(bare).chain(classic).map(|(when, rendering)| rendering.with_assumed_containers(when));
         all.filter(|(when, _)| !when.is_false()).collect()

@@ -22,6 +22,7 @@ pub struct Contribution {
 }
 
 /// The lengths of a box tree that can be traced, by their addresses.
+#[derive(Clone)]
 pub(crate) struct Tracers<'t> {
     places: FxHashMap<*const Length, (BoxId, Longhand)>,
     /// The tracer of each length and each value that it came to.

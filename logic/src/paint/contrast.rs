@@ -240,9 +240,13 @@ impl Stacker<'_, '_, '_> {
         for (element, shade) in
             paints.map(|(id, shade)| (Some(stage.tree[id].element), shade)).chain([(None, Shade::CLEAR)])
         {
+            let is_faded = |&it: &NodeId| stage.marks.opacity(it) < 1.0;
+            if open.is_empty() && !element.as_ref().is_some_and(is_faded) {
+                colours = shade.over(colours);
+                continue;
+            }
             let around = std::iter::successors(element, |&element| stage.document.dom.flat_parent(element));
-            let faded =
-                around.take_while(|&it| stage.marks.opacity(it) < 1.0).filter(|&it| own_opacity(&stage.tree, it) < 1.0);
+            let faded = around.take_while(is_faded).filter(|&it| own_opacity(&stage.tree, it) < 1.0);
             let mut groups: SmallVec<[NodeId; 4]> = faded.collect();
             groups.reverse();
             let shared = open.iter().zip(&groups).take_while(|((open, _), group)| open == *group).count();
