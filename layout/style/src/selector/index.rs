@@ -6,7 +6,7 @@ use super::syntax::{Html, name_hash};
 use super::{Pseudo, SelectorList, States, context, quirks_mode};
 use crate::sheet::BlockId;
 use crate::{Dom, NodeId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use selectors::Element;
 use selectors::bloom::{BLOOM_HASH_MASK, BloomFilter};
 use selectors::context::SelectorCaches;
@@ -47,14 +47,34 @@ struct Entry {
 const ANY: u32 = u32::MAX;
 
 #[derive(Default)]
-pub struct RuleIndex(FxHashMap<Reach, FxHashMap<u32, SmallVec<[Entry; 1]>>>);
+pub struct RuleIndex {
+    entries: FxHashMap<Reach, FxHashMap<u32, SmallVec<[Entry; 1]>>>,
+    /// The keys that some element has. Most rules of a shared sheet are about other pages.
+    present: FxHashSet<u32>,
+}
 
 impl RuleIndex {
-    /// Files a rule of the style sheets in `tree`, or of the browser's for `None`.
-    pub fn add(&mut self, dom: &Dom, tree: Option<NodeId>, selectors: &SelectorList, block: BlockId) {
+    pub fn new(dom: &Dom) -> Self {
+        let (states, nodes) = (States::default(), dom.trees().into_iter().flat_map(|tree| dom.descendants(tree)));
+        let mut present = FxHashSet::from_iter([ANY]);
+        nodes
+            .filter_map(|node| Candidate::new(dom, &states, node))
+            .for_each(|element| present.extend(element.hashes()));
+        Self { entries: FxHashMap::default(), present }
+    }
+
+    /// Files a rule of the style sheets in `tree`, or of the browser's for `None`. Says whether it may match at all.
+    pub fn add(&mut self, dom: &Dom, tree: Option<NodeId>, selectors: &SelectorList, block: BlockId) -> bool {
+        let mut is_filed = false;
         for selector in selectors.slice() {
             let Some((pseudo, offset)) = split_pseudo(selector) else { continue };
             let subject = || selector.iter_raw_match_order().skip(offset).take_while(|part| !part.is_combinator());
+            let mut keys = keys(subject()).map_or(SmallVec::from_elem(ANY, 1), |(_, keys)| keys);
+            keys.retain(|key| self.present.contains(key));
+            if keys.is_empty() {
+                continue;
+            }
+            is_filed = true;
             let reach = match tree {
                 None => Reach::Everywhere,
                 Some(tree) if selector.is_slotted() => Reach::Slotted(tree),
@@ -63,12 +83,13 @@ impl RuleIndex {
                 Some(tree) => Reach::Inside(tree),
             };
             let found = Match { pseudo, specificity: selector.specificity(), block };
-            let buckets = self.0.entry(reach).or_default();
-            for key in keys(subject()).map_or(SmallVec::from_elem(ANY, 1), |(_, keys)| keys) {
+            let buckets = self.entries.entry(reach).or_default();
+            for key in keys {
                 let ancestors = AncestorHashes::new(selector, quirks_mode(dom));
                 buckets.entry(key).or_default().push(Entry { selector: selector.clone(), offset, ancestors, found });
             }
         }
+        is_filed
     }
 
     /// Matches every element but those inside an `svg`, which is laid out as one image.
@@ -84,7 +105,7 @@ impl RuleIndex {
             hashes.extend(element.hashes());
             let (found, mut context) = (&mut matches[node.index()], context(dom, Some(&filter), &mut caches));
             for (reach, tree) in reaches(dom, node) {
-                let Some(buckets) = self.0.get(&reach) else { continue };
+                let Some(buckets) = self.entries.get(&reach) else { continue };
                 context.current_host = dom.host(tree).and_then(|host| Some(element.other(host)?.opaque()));
                 let filtered = matches!(reach, Reach::Everywhere | Reach::Inside(_));
                 for entry in hashes[inherited..].iter().chain(&[ANY]).filter_map(|key| buckets.get(key)).flatten() {

@@ -75,7 +75,7 @@ impl<'a> Collector<'a> {
             base: Arc::new(base.clone()),
             device,
             cache,
-            index: RuleIndex::default(),
+            index: RuleIndex::new(dom),
             importing: Vec::new(),
             linked: 0,
             all_queries: QueryTable::default(),
@@ -177,9 +177,10 @@ impl<'a> Collector<'a> {
         BlockId(self.blocks.len() as u32 - 1)
     }
 
-    pub(super) fn add_style_rule(&mut self, body: Arc<Body>, place: &Place, selectors: &SelectorList) {
-        let block = self.add_block(body, place);
-        self.index.add(self.dom, place.tree, selectors, block);
+    pub(super) fn add_style_rule(&mut self, body: &Arc<Body>, place: &Place, selectors: &SelectorList) {
+        if self.index.add(self.dom, place.tree, selectors, BlockId(self.blocks.len() as u32)) {
+            self.add_block(body.clone(), place);
+        }
     }
 
     /// The blocks that matter to each element, with the queries that those blocks depend on.

@@ -31,7 +31,7 @@ impl Collector<'_> {
         }
         for rule in rules {
             match rule {
-                Rule::Style(selectors, body) => self.add_style_rule(body.clone(), place, selectors),
+                Rule::Style(selectors, body) => self.add_style_rule(body, place, selectors),
                 Rule::Group(group, rules) => {
                     let inner = self.enter(group, place.clone());
                     self.add_rules(rules, &inner);
