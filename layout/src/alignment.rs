@@ -1,9 +1,48 @@
 //! What the alignment properties come to along one physical axis (CSS Box Alignment 3).
 
 use boxproof_solver::{Rational, Real};
-use boxproof_style::{Align, Alignment};
+use boxproof_style::{Align, Alignment, Direction};
 
-use crate::positioned::Edge;
+/// A place along an axis. The start is the left or the top.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edge {
+    Start,
+    Centre,
+    End,
+}
+
+impl Edge {
+    /// Where a line of this direction begins.
+    pub fn start_of(direction: Direction) -> Edge {
+        if direction == Direction::Ltr { Edge::Start } else { Edge::End }
+    }
+
+    /// The share of `free` room that goes before something aligned here.
+    pub fn share(self, free: Real<'_>) -> Real<'_> {
+        match self {
+            Edge::Start => Real::ZERO,
+            Edge::Centre => free.half(),
+            Edge::End => free,
+        }
+    }
+
+    /// Like [`Edge::share`], but what does not fit stays at `start` and sticks out at the other end.
+    pub fn share_safely(self, free: Real<'_>, start: Edge) -> Real<'_> {
+        match start {
+            _ if self == start => self.share(free),
+            Edge::End => self.share(free).min(free),
+            Edge::Start | Edge::Centre => self.share(free).non_negative(),
+        }
+    }
+
+    pub fn opposite(self) -> Edge {
+        match self {
+            Edge::Start => Edge::End,
+            Edge::Centre => Edge::Centre,
+            Edge::End => Edge::Start,
+        }
+    }
+}
 
 /// One axis of a container, with the edges that the keywords name.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +65,7 @@ pub(crate) struct Spacing<'t> {
 impl Axis {
     pub const VERTICAL: Axis = Axis { is_horizontal: false, start: Edge::Start, flex_start: Edge::Start };
 
-    pub fn horizontal(direction: boxproof_style::Direction) -> Axis {
+    pub fn horizontal(direction: Direction) -> Axis {
         Axis { is_horizontal: true, start: Edge::start_of(direction), flex_start: Edge::start_of(direction) }
     }
 

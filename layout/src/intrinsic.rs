@@ -54,10 +54,6 @@ impl<'t> FloatRow<'t> {
     }
 }
 
-fn is_percentage(size: &Size) -> bool {
-    size.length().is_some_and(|length| length.has_percent())
-}
-
 impl<'t> Context<'t> {
     /// The intrinsic widths of a box's border box, whatever its own `width`.
     pub fn intrinsic_widths(
@@ -89,7 +85,7 @@ impl<'t> Context<'t> {
     /// Like [`Self::content_widths`], but a grid repeats its columns up to limits that are percentages of the room.
     pub fn content_widths_in(&self, id: BoxId, room: Room<'t>, height: Option<Real<'t>>) -> Extent<'t> {
         let node = &self.tree[id];
-        let has_percent = || [&node.style.min_width, &node.style.max_width].into_iter().any(is_percentage);
+        let has_percent = || [&node.style.min_width, &node.style.max_width].into_iter().any(Size::has_percent);
         match (&node.contents, room) {
             (Contents::Grid(children), Room::Definite { .. })
                 if has_percent() && node.unsupported.is_none() && !node.style.containment().inline_size =>
@@ -146,9 +142,9 @@ impl<'t> Context<'t> {
         // CSS Sizing 3, section 5.2.2: a percentage lets a replaced box shrink to nothing.
         let compressible = match node.contents {
             Contents::Replaced(Replaced::Image(..)) => {
-                is_percentage(&node.style.width) || is_percentage(&node.style.max_width)
+                node.style.width.has_percent() || node.style.max_width.has_percent()
             }
-            Contents::Replaced(Replaced::Control(..)) => is_percentage(&node.style.width),
+            Contents::Replaced(Replaced::Control(..)) => node.style.width.has_percent(),
             _ => false,
         };
         let min = if compressible {

@@ -3,52 +3,12 @@
 use boxproof_solver::Real;
 use boxproof_style::{Align, Alignment, Direction, Length, Sides};
 
+use crate::alignment::Edge;
 use crate::context::Context;
 use crate::fragment::{Child, Offset, Rect};
 use crate::independent::{Height, Input};
 use crate::sizing::{AutoWidth, ContainingBlock, Limits, Room};
 use crate::tree::{BoxId, Contents};
-
-/// A place along an axis. The start is the left or the top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Edge {
-    Start,
-    Centre,
-    End,
-}
-
-impl Edge {
-    /// Where a line of this direction begins.
-    pub fn start_of(direction: Direction) -> Edge {
-        if direction == Direction::Ltr { Edge::Start } else { Edge::End }
-    }
-
-    /// The share of `free` room that goes before something aligned here.
-    pub fn share(self, free: Real<'_>) -> Real<'_> {
-        match self {
-            Edge::Start => Real::ZERO,
-            Edge::Centre => free.half(),
-            Edge::End => free,
-        }
-    }
-
-    /// Like [`Edge::share`], but what does not fit stays at `start` and sticks out at the other end.
-    pub fn share_safely(self, free: Real<'_>, start: Edge) -> Real<'_> {
-        match start {
-            _ if self == start => self.share(free),
-            Edge::End => self.share(free).min(free),
-            Edge::Start | Edge::Centre => self.share(free).non_negative(),
-        }
-    }
-
-    pub fn opposite(self) -> Edge {
-        match self {
-            Edge::Start => Edge::End,
-            Edge::Centre => Edge::Centre,
-            Edge::End => Edge::Start,
-        }
-    }
-}
 
 /// Where a box would be if it were in flow: a point, and which part of its margin box lies there.
 #[derive(Clone, Copy, Debug)]

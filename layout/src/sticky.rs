@@ -10,7 +10,7 @@ use crate::fragment::{Alternative, Child, Fragment, Kind, Offset, Rect};
 
 /// The scrollport and the containing block, from the corner of some fragment.
 #[derive(Clone, Copy)]
-struct Limits<'t> {
+struct Confines<'t> {
     scrollport: Rect<'t>,
     block: Rect<'t>,
 }
@@ -18,30 +18,31 @@ struct Limits<'t> {
 impl<'t> Context<'t> {
     /// The window with its sticky boxes shifted.
     pub fn stick(&self, window: Fragment<'t>, viewport: Rect<'t>) -> Fragment<'t> {
-        self.with_children_stuck(window, Limits { scrollport: viewport, block: viewport })
+        self.with_children_stuck(window, Confines { scrollport: viewport, block: viewport })
     }
 
-    fn with_children_stuck(&self, fragment: Fragment<'t>, limits: Limits<'t>) -> Fragment<'t> {
+    fn with_children_stuck(&self, fragment: Fragment<'t>, confines: Confines<'t>) -> Fragment<'t> {
         if !self.tree[fragment.source].holds_sticky {
             return fragment;
         }
         let all = |children: &[Child<'t>]| {
-            self.slice(&children.iter().map(|child| self.stuck(child, limits)).collect::<Vec<_>>())
+            self.slice(&children.iter().map(|child| self.stuck(child, confines)).collect::<Vec<_>>())
         };
         let content: Vec<_> =
             fragment.content.iter().map(|case| Alternative { children: all(case.children), ..*case }).collect();
         Fragment { content: self.slice(&content), hoisted: all(fragment.hoisted), ..fragment }
     }
 
-    fn stuck(&self, child: &Child<'t>, limits: Limits<'t>) -> Child<'t> {
+    fn stuck(&self, child: &Child<'t>, confines: Confines<'t>) -> Child<'t> {
         let (fragment, node) = (child.fragment, &self.tree[child.fragment.source]);
         if !node.holds_sticky || matches!(fragment.kind, Kind::Anchor | Kind::Text(_)) {
             return *child;
         }
         let is_sticky = node.style.position == Position::Sticky && !matches!(fragment.kind, Kind::Line);
-        let offset = if is_sticky { child.offset + self.sticky_shift(child, limits) } else { child.offset };
+        let offset = if is_sticky { child.offset + self.sticky_shift(child, confines) } else { child.offset };
         let back = Offset::default() - offset;
-        let mut inner = Limits { scrollport: limits.scrollport.translated(back), block: limits.block.translated(back) };
+        let mut inner =
+            Confines { scrollport: confines.scrollport.translated(back), block: confines.block.translated(back) };
         // The containing block of a row or a cell is the table.
         let is_table_part = matches!(
             node.style.display,
@@ -56,7 +57,7 @@ impl<'t> Context<'t> {
         Child { offset, fragment: self.alloc(self.with_children_stuck(*fragment, inner)), ..*child }
     }
 
-    fn sticky_shift(&self, child: &Child<'t>, Limits { scrollport, block }: Limits<'t>) -> Offset<'t> {
+    fn sticky_shift(&self, child: &Child<'t>, Confines { scrollport, block }: Confines<'t>) -> Offset<'t> {
         let (rect, inset) = (child.rect(), &self.style(child.fragment.source).inset);
         let margin = self.box_model(child.fragment.source, block.width()).margin;
         // How far the box is pushed in from one side of the scrollport, as far as the containing block leaves room.

@@ -7,11 +7,12 @@ use boxproof_style::Align;
 use rustc_hash::FxHashMap;
 
 use super::item::{FlexItem, Flow, along};
+use crate::alignment::Edge;
 use crate::context::Context;
 use crate::fonts::Reach;
 use crate::fragment::Offset;
 use crate::independent::{Container, Height, Input, Laid};
-use crate::positioned::{Edge, StaticPosition};
+use crate::positioned::StaticPosition;
 use crate::sizing::{AutoWidth, ContainingBlock, Limits, Room};
 use crate::tree::BoxId;
 

@@ -6,10 +6,11 @@ use boxproof_style::{Clear, Sides, TextAlign};
 use super::Tail;
 use super::float::{Band, Floats, Side};
 use super::margins::{Lookahead, Margins};
+use crate::alignment::Edge;
 use crate::context::Context;
 use crate::fragment::{Child, Offset};
 use crate::independent::{Container, Content, Height, Input, Laid};
-use crate::positioned::{Edge, StaticPosition};
+use crate::positioned::StaticPosition;
 use crate::sizing::{AutoWidth, BoxModel};
 use crate::tree::{BoxId, Contents, Role};
 

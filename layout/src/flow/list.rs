@@ -1,7 +1,6 @@
 //! List markers that hang outside their item (CSS Lists 3, section 3.5).
 
 use boxproof_solver::Real;
-use boxproof_style::Direction;
 
 use super::float::{Floats, Side};
 use crate::context::Context;
@@ -27,7 +26,7 @@ impl<'t> Context<'t> {
         let model = self.box_model(marker, Real::ZERO);
         let unlimited = crate::sizing::ContainingBlock { width: Real::ZERO, height: None };
         let laid = self.layout(marker, self.input(marker, model, unlimited, AutoWidth::Fit));
-        let side = if self.style(item.id).direction == Direction::Ltr { Side::Left } else { Side::Right };
+        let side = Side::start_of(self.style(item.id).direction);
         // It follows the first line when a float pushes that aside.
         let beside = floats.obstacles(origin, item.inner.width).into_iter().filter(|float| float.side == side);
         let pushed = beside.fold(Real::ZERO, |most, float| {

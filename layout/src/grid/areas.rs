@@ -188,34 +188,29 @@ impl<'t> Grid<'_, 't> {
             );
         }
         if !baselines.is_empty() {
-            let (items, rank) = (
-                || 0..baselines.len(),
-                |area: &Arrangement<'t>, item| DIMENSIONS.map(|dimension| area.tracks(item, dimension)),
-            );
-            let first = self.arrangements.merge(|arrangement| {
-                let key = |&item: &usize| {
-                    (
-                        rank(arrangement, item)[1].start,
-                        !self.aligns_on(item, Align::Baseline),
-                        rank(arrangement, item)[0].start,
-                    )
-                };
-                baselines[items().min_by_key(key).unwrap_or_default()][0]
-            });
-            let last = self.arrangements.merge(|arrangement| {
-                baselines[items()
-                    .max_by_key(|&item| {
-                        (
-                            rank(arrangement, item)[1].end,
-                            self.aligns_on(item, Align::LastBaseline),
-                            rank(arrangement, item)[0].end,
-                        )
-                    })
-                    .unwrap_or_default()][1]
-            });
-            content.baselines = Baselines { first: Some(first), last: Some(last), inline_block: Some(first) };
+            content.baselines = self.baselines(&baselines);
         }
         content
+    }
+
+    /// The container's baselines, from the first and the last of each item.
+    fn baselines(&self, of_items: &[[Real<'t>; 2]]) -> Baselines<'t> {
+        let items = || 0..of_items.len();
+        let first = self.arrangements.merge(|arrangement| {
+            let rank = |&item: &usize| {
+                let [columns, rows] = DIMENSIONS.map(|dimension| arrangement.tracks(item, dimension));
+                (rows.start, !self.aligns_on(item, Align::Baseline), columns.start)
+            };
+            of_items[items().min_by_key(rank).unwrap_or_default()][0]
+        });
+        let last = self.arrangements.merge(|arrangement| {
+            let rank = |&item: &usize| {
+                let [columns, rows] = DIMENSIONS.map(|dimension| arrangement.tracks(item, dimension));
+                (rows.end, self.aligns_on(item, Align::LastBaseline), columns.end)
+            };
+            of_items[items().max_by_key(rank).unwrap_or_default()][1]
+        });
+        Baselines { first: Some(first), last: Some(last), inline_block: Some(first) }
     }
 
     /// A positioned child. If the grid is its containing block, its lines bound that, and otherwise the padding edges.

@@ -212,7 +212,7 @@ impl<'a, 't> Grid<'a, 't> {
         let spacing = axis.spread(alignment, free, shown);
         let spread = spacing.between * boxproof_solver::Rational::from(shown.saturating_sub(1) as i64);
         let mut next =
-            if axis.start == crate::positioned::Edge::Start { spacing.before } else { free - spread - spacing.before };
+            if axis.start == crate::alignment::Edge::Start { spacing.before } else { free - spread - spacing.before };
         let span = |track: &tracks::Track<'t>| {
             let span = Span { start: next, end: next + track.base };
             if !track.is_collapsed {

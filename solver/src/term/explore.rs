@@ -194,15 +194,6 @@ impl<'t, T> Outcomes<'t, T> {
         }
         self.terms.select(self.cases.iter().map(|(guard, result)| (*guard, part(result))))
     }
-
-    /// One condition that equals, under each guard, a part of that guard's result.
-    pub fn merge_condition(&self, mut part: impl FnMut(&T) -> Cond<'t>) -> Cond<'t> {
-        let parts: Vec<_> = self.cases.iter().map(|(_, result)| part(result)).collect();
-        if parts.iter().all(|&other| other == parts[0]) {
-            return parts[0];
-        }
-        Cond::any(self.cases.iter().zip(parts).map(|((guard, _), part)| *guard & part))
-    }
 }
 
 impl Terms {

@@ -247,17 +247,6 @@ impl<'t> Real<'t> {
         })
     }
 
-    /// Terms free of unknowns that stay below and above this one, or `None` on a side that has no limit.
-    pub fn envelope(self) -> (Option<Real<'t>>, Option<Real<'t>>) {
-        let Some(handle) = self.graph() else { return (Some(self), Some(self)) };
-        let (low, high) = handle.with(|graph| {
-            let (mut enclosure, store) = (graph.enclosure.borrow_mut(), &mut *graph.store.borrow_mut());
-            enclosure.apply(store, self.node());
-            enclosure.term(store, self.term())
-        });
-        (low.map(|low| Real::beside(handle, low)), high.map(|high| Real::beside(handle, high)))
-    }
-
     #[inline]
     fn sum(self, other: Real<'t>, subtract: bool) -> Real<'t> {
         let offset = if subtract { self.offset - other.offset } else { self.offset + other.offset };

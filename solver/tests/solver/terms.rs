@@ -110,13 +110,11 @@ proptest! {
         let [a, b] = trees.each_ref().map(|tree| graph.real(tree));
         let outcomes = graph.terms.explore(|path| (path.floor(a.half()), path.lt(a, b)));
         let merged = outcomes.merge(|(floor, _)| graph.terms.constant(floor.clone()));
-        let less = outcomes.merge_condition(|&(_, less)| less.into());
         for values in points {
             let (point, [a, b]) = (graph.point(&values), trees.each_ref().map(|tree| tree.at(&values)));
             let applying = outcomes.cases().iter().filter(|(guard, _)| guard.at(&point));
             let expected = ((&a * Rational::new(1, 2)).floor(), a < b);
             prop_assert_eq!(applying.map(|(_, result)| result).collect::<Vec<_>>(), [&expected]);
-            prop_assert_eq!(less.at(&point), a < b);
             let index = outcomes.cases().iter().position(|(guard, _)| guard.at(&point)).unwrap();
             let in_case = merged.in_case(index, outcomes.cases()[index].0);
             prop_assert_eq!(in_case.as_constant(), Some(expected.0));
@@ -131,11 +129,12 @@ proptest! {
     ) {
         let graph = with_unknown(&ranges);
         let (real, cond) = (graph.real(&tree), graph.cond(&condition));
-        let (low, high) = real.envelope();
+        let below = real.lt(Real::whole(1));
         prop_assert!([cond.surely(), cond.possibly()].iter().all(|cond| cond.unknown().is_none()));
         for mut values in points {
             let (point, value, holds) = (graph.point(&values), tree.at(&values), condition.at(&values));
-            prop_assert!(low.is_none_or(|low| low.at(&point) <= value) && high.is_none_or(|high| high.at(&point) >= value));
+            let is_below = value < Rational::ONE;
+            prop_assert!(below.surely().at(&point) <= is_below && is_below <= below.possibly().at(&point));
             prop_assert!(cond.surely().at(&point) <= holds && holds <= cond.possibly().at(&point));
             values[2] = Rational::ZERO;
             prop_assert_eq!(real.nominal().at(&point), tree.at(&values));

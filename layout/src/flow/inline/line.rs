@@ -11,12 +11,12 @@ use smallvec::SmallVec;
 use super::measure::Measured;
 use super::pen::{Ends, Pen};
 use super::vertical::Aligned;
+use crate::alignment::Edge;
 use crate::context::{Context, cached};
 use crate::flow::float::Band;
 use crate::fonts::Reach;
 use crate::fragment::{Fragment, Kind, Offset, Rect};
 use crate::independent::Laid;
-use crate::positioned::Edge;
 use crate::sizing::ContainingBlock;
 use crate::tree::{BoxId, Break, BreakKind, Class, ItemKind};
 

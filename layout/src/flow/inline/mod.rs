@@ -21,11 +21,12 @@ use self::breaking::{Breaker, Breaking, InnerFloat};
 use self::line::{Atomic, Lines};
 use self::measure::Measured;
 use super::float::Floats;
+use crate::alignment::Edge;
 use crate::context::Context;
 use crate::fonts::Reach;
 use crate::fragment::{Alternative, Child, Offset, Rect};
 use crate::independent::{Baselines, Container, Content};
-use crate::positioned::{Absolute, Edge, StaticPosition};
+use crate::positioned::{Absolute, StaticPosition};
 use crate::sizing::{AutoWidth, ContainingBlock};
 use crate::tree::{BoxId, ItemKind, Paragraph};
 

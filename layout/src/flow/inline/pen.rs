@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 
 use super::line::{Leaf, Lines};
 use super::vertical::Aligned;
+use crate::alignment::Edge;
 use crate::context::cached;
 use crate::flow::float::Band;
 use crate::fonts::Reach;
 use crate::fragment::{Alternative, Child, Fragment, Frame, Kind, Offset, Rect};
-use crate::positioned::Edge;
 use crate::tree::{BoxId, ItemKind};
 
 /// What the horizontal pass needs to know of an inline box.
