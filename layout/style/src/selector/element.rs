@@ -8,6 +8,7 @@ use selectors::OpaqueElement;
 use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint};
 use selectors::bloom::{BLOOM_HASH_MASK, BloomFilter};
 use selectors::matching::{ElementSelectorFlags, MatchingContext};
+use std::cell::Cell;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate<'a> {
@@ -15,15 +16,24 @@ pub struct Candidate<'a> {
     states: &'a States,
     node: NodeId,
     element: &'a Element,
+    /// How many more steps to a parent or an earlier sibling may be taken. After the last there seems to be none.
+    pub steps_left: Option<&'a Cell<u32>>,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(dom: &'a Dom, states: &'a States, node: NodeId) -> Option<Self> {
-        Some(Self { dom, states, node, element: dom.element(node)? })
+        Some(Self { dom, states, node, element: dom.element(node)?, steps_left: None })
     }
 
     pub fn other(&self, node: NodeId) -> Option<Self> {
-        Self::new(self.dom, self.states, node)
+        Some(Self { node, element: self.dom.element(node)?, ..*self })
+    }
+
+    fn step(&self) -> Option<()> {
+        if let Some(left) = self.steps_left {
+            left.set(left.get().checked_sub(1)?);
+        }
+        Some(())
     }
 
     fn value_of(&self, name: LocalName) -> Option<&'a str> {
@@ -50,6 +60,7 @@ impl selectors::Element for Candidate<'_> {
     }
 
     fn parent_element(&self) -> Option<Self> {
+        self.step()?;
         self.other(self.dom.parent(self.node)?)
     }
 
@@ -66,6 +77,7 @@ impl selectors::Element for Candidate<'_> {
     }
 
     fn prev_sibling_element(&self) -> Option<Self> {
+        self.step()?;
         self.dom.siblings(self.node).0.iter().rev().find_map(|&node| self.other(node))
     }
 
@@ -98,7 +110,7 @@ impl selectors::Element for Candidate<'_> {
     }
 
     fn match_non_ts_pseudo_class(&self, class: &PseudoClass, _: &mut MatchingContext<Html>) -> bool {
-        let Self { dom, node, element, states } = *self;
+        let Self { dom, node, element, states, .. } = *self;
         match class {
             PseudoClass::Forced(state) => {
                 states.has(node, *state) || (*state == State::Checked && dom.is_checked(node))

@@ -12,6 +12,7 @@ use selectors::bloom::{BLOOM_HASH_MASK, BloomFilter};
 use selectors::context::SelectorCaches;
 use selectors::parser::{AncestorHashes, Combinator, Component, Selector};
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 /// A block that applies to an element. Matches sort by pseudo-element, then in cascade order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +43,11 @@ struct Entry {
     ancestors: AncestorHashes,
     found: Match,
 }
+
+/// For one selector on one element. Matching backtracks, and combinators in nested `:is()` multiply its paths.
+pub const MAX_STEPS: u32 = 20_000_000;
+/// The same once some selector has run out, after which nothing is proved anyway.
+const FEW_STEPS: u32 = 1000;
 
 /// The key of selectors that need no particular name.
 const ANY: u32 = u32::MAX;
@@ -93,14 +99,17 @@ impl RuleIndex {
     }
 
     /// Matches every element but those inside an `svg`, which is laid out as one image.
-    pub fn match_all(&self, dom: &Dom, states: &States) -> Matches {
+    /// Also gives the first block whose selector took more than [`MAX_STEPS`].
+    pub fn match_all(&self, dom: &Dom, states: &States) -> (Matches, Option<BlockId>) {
+        let (steps_left, mut abandoned) = (Cell::new(0), None);
         let mut matches = vec![Vec::new(); dom.node_count()];
         let (mut filter, mut caches) = (Box::new(BloomFilter::new()), SelectorCaches::default());
         // The hashes in the filter, and for each node to visit how many of them are its ancestors'.
         let mut hashes = Vec::new();
         let mut stack = vec![(dom.root(), 0)];
         while let Some((node, inherited)) = stack.pop() {
-            let Some(element) = Candidate::new(dom, states, node) else { continue };
+            let Some(mut element) = Candidate::new(dom, states, node) else { continue };
+            element.steps_left = Some(&steps_left);
             hashes.drain(inherited..).for_each(|hash| filter.remove_hash(hash));
             hashes.extend(element.hashes());
             let (found, mut context) = (&mut matches[node.index()], context(dom, Some(&filter), &mut caches));
@@ -110,6 +119,7 @@ impl RuleIndex {
                 let filtered = matches!(reach, Reach::Everywhere | Reach::Inside(_));
                 for entry in hashes[inherited..].iter().chain(&[ANY]).filter_map(|key| buckets.get(key)).flatten() {
                     let ancestors = filtered.then_some(&entry.ancestors);
+                    steps_left.set(if abandoned.is_none() { MAX_STEPS } else { FEW_STEPS });
                     if selectors::matching::matches_selector(
                         &entry.selector,
                         entry.offset,
@@ -118,6 +128,9 @@ impl RuleIndex {
                         &mut context,
                     ) {
                         found.push(entry.found);
+                    }
+                    if steps_left.get() == 0 {
+                        abandoned.get_or_insert(entry.found.block);
                     }
                 }
             }
@@ -129,7 +142,7 @@ impl RuleIndex {
                 stack.extend(dom.children(node).iter().chain(shadow).rev().map(|&child| (child, hashes.len())));
             }
         }
-        matches
+        (matches, abandoned)
     }
 }
 

@@ -6,7 +6,7 @@ mod size;
 mod states;
 mod syntax;
 
-pub(crate) use index::{Match, Matches, RuleIndex};
+pub(crate) use index::{MAX_STEPS, Match, Matches, RuleIndex};
 pub(crate) use size::has_more_parts;
 pub(crate) use states::States;
 pub(crate) use syntax::{Namespaces, SelectorList};

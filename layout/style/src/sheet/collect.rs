@@ -7,7 +7,7 @@ use super::{Block, BlockId, Body, Origin, Registration, Sheet, hints};
 use crate::grammar::is_among;
 use crate::load::fetch;
 use crate::media::{Device, Query, QueryTable};
-use crate::selector::{Match, Matches, RuleIndex, SelectorList, States};
+use crate::selector::{MAX_STEPS, Match, Matches, RuleIndex, SelectorList, States};
 use crate::values::Name;
 use crate::{Dom, Element, Loader, NodeId, QuirksMode};
 use boxproof_text::WebFace;
@@ -185,7 +185,11 @@ impl<'a> Collector<'a> {
 
     /// The blocks that matter to each element, with the queries that those blocks depend on.
     pub fn match_elements(&mut self, states: &States) -> (Matches, QueryTable) {
-        let mut matches = std::mem::take(&mut self.index).match_all(self.dom, states);
+        let (mut matches, abandoned) = std::mem::take(&mut self.index).match_all(self.dom, states);
+        if let Some(block) = abandoned.map(|id| &self.blocks[id.0 as usize]) {
+            let (file, line) = (&block.sheet.file, block.line);
+            self.missing.push(format!("{file}:{line}: matching a selector takes more than {MAX_STEPS} steps"));
+        }
         let (dom, unconditional) = (self.dom, Place::new(None, Query::Constant(true)));
         let mut known = FxHashMap::default();
         let mut used = vec![false; self.blocks.len()];

@@ -33,6 +33,17 @@ fn nesting_that_multiplies_a_selector_is_refused() {
     assert_eq!(style(&format!("<style>p {{ {} order: 1</style><p id=t>", "&:not(a) {".repeat(40))).order, 1);
 }
 
+#[test]
+fn matching_that_backtracks_without_end_is_given_up() {
+    for (inner, markup) in [("div {", "<div>"), ("~ div {", "<div></div>")] {
+        let document = page(&format!("<style>\np, a {{ {} order: 1</style>{}", inner.repeat(20), markup.repeat(40)));
+        assert_eq!(
+            document.missing_sheets,
+            ["file:///index.html:2: matching a selector takes more than 20000000 steps"]
+        );
+    }
+}
+
 const PROPERTIES: &str = "all background border clip clip-path color columns content flex font font-size grid grid-area \
     line-height list-style margin-inline rotate text-shadow transform width writing-mode --a";
 const TOKENS: &str = "0 1 -1 1e39 50% 2em 1e39px 1fr 9deg 1ch 1lh auto none red span inherit revert 'a' '' é #abc , / + * \
