@@ -179,6 +179,9 @@ pub enum Kind<'t> {
     Window,
     /// A block, an atomic inline, or any other box that is one rectangle.
     Block,
+    /// Some successive lines of a long paragraph, which break independently of the others. It is no box: its children
+    /// count as the paragraph's. A rendering of one window has none.
+    Passage,
     /// A line box, from the left to the right edge of the room that floats leave.
     Line,
     /// The part of an inline box that lies on one line.

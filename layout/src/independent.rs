@@ -43,6 +43,12 @@ impl<'t> Baselines<'t> {
         Baselines { first: baseline, last: baseline, inline_block: baseline }
     }
 
+    /// The baselines of some content and of more below it.
+    pub fn followed_by(self, next: Baselines<'t>) -> Baselines<'t> {
+        let (last, inline_block) = (next.last.or(self.last), next.inline_block.or(self.inline_block));
+        Baselines { first: self.first.or(next.first), last, inline_block }
+    }
+
     pub fn lowered(self, by: Real<'t>) -> Baselines<'t> {
         let lower = |baseline: Option<Real<'t>>| baseline.map(|baseline| baseline + by);
         Baselines { first: lower(self.first), last: lower(self.last), inline_block: lower(self.inline_block) }

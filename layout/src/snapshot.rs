@@ -142,7 +142,7 @@ fn flatten<'t>(rendering: &Rendering<'t>, point: &Point) -> Vec<SnapshotBox> {
         let kind = match fragment.kind {
             Kind::Window => SnapshotKind::Window,
             Kind::Block if matches!(node.contents, Contents::Replaced(_)) => SnapshotKind::Replaced,
-            Kind::Block | Kind::Anchor => SnapshotKind::Block,
+            Kind::Block | Kind::Anchor | Kind::Passage => SnapshotKind::Block,
             Kind::Line => SnapshotKind::Line,
             Kind::Inline => SnapshotKind::Inline,
             Kind::Text(text) => SnapshotKind::Text {

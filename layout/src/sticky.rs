@@ -38,7 +38,7 @@ impl<'t> Context<'t> {
         if !node.holds_sticky || matches!(fragment.kind, Kind::Anchor | Kind::Text(_)) {
             return *child;
         }
-        let is_sticky = node.style.position == Position::Sticky && !matches!(fragment.kind, Kind::Line);
+        let is_sticky = node.style.position == Position::Sticky && !matches!(fragment.kind, Kind::Line | Kind::Passage);
         let offset = if is_sticky { child.offset + self.sticky_shift(child, confines) } else { child.offset };
         let back = Offset::default() - offset;
         let mut inner =

@@ -117,12 +117,9 @@ impl<'t> Stack<'_, 't> {
         let child = cx.place(laid, at + cx.relative_offset(id, self.container.inner), &mut self.content.absolutes);
         self.content.children.push(Child { margin: cx.sides(margin), ..child });
         if cx.tree[id].is_in_flow() {
-            let (all, own) = (&mut self.content.baselines, laid.baselines.lowered(at.y));
-            all.first = all.first.or(own.first);
-            all.last = own.last.or(all.last);
-            if !matches!(cx.tree[id].contents, Contents::Table(_)) {
-                all.inline_block = own.inline_block.or(all.inline_block);
-            }
+            let mut own = laid.baselines.lowered(at.y);
+            own.inline_block.take_if(|_| matches!(cx.tree[id].contents, Contents::Table(_)));
+            self.content.baselines = self.content.baselines.followed_by(own);
         }
     }
 

@@ -132,15 +132,19 @@ impl<'t> Scene<'_, 't> {
         }
     }
 
-    /// What `overflow` and paint containment cut a block's content to, from its corner.
-    pub fn overflow_clip(&self, fragment: &Fragment<'t>) -> Option<Area<'t>> {
+    /// Whether `overflow` or paint containment cuts a block's content across, and down.
+    pub(super) fn clipped_axes(&self, fragment: &Fragment<'t>) -> [bool; 2] {
         if !matches!(fragment.kind, Kind::Block) {
-            return None;
+            return [false; 2];
         }
         let node = &self.stage.tree[fragment.source];
         let contained = node.style.containment().paint;
-        let [across, down] =
-            [node.overflow.0, node.overflow.1].map(|overflow| contained || overflow != Overflow::Visible);
+        [node.overflow.0, node.overflow.1].map(|overflow| contained || overflow != Overflow::Visible)
+    }
+
+    /// What they cut it to, from its corner.
+    pub fn overflow_clip(&self, fragment: &Fragment<'t>) -> Option<Area<'t>> {
+        let [across, down] = self.clipped_axes(fragment);
         (across || down).then(|| {
             let padding = Area::from(fragment.border_box().inset(&fragment.frame.border));
             Area { x: if across { padding.x } else { Span::ALL }, y: if down { padding.y } else { Span::ALL } }

@@ -223,9 +223,10 @@ impl<'t> Scene<'_, 't> {
 
     /// An area in a group, as the `overflow` of the boxes around the group leaves it, from `depth` inwards.
     pub fn clipped(&self, area: Area<'t>, group: Group<'t>, depth: u32) -> Area<'t> {
-        let around = group.owner.containers().skip(usize::from(matches!(group.extent, Extent::Own | Extent::Tree)));
-        let sound = around.take_while(|above| above.depth >= depth).filter(|above| above.doubt.is_none());
-        let clips = sound.filter_map(|above| Some(self.overflow_clip(above.fragment())?.translated(above.origin())));
+        let is_outside = matches!(group.extent, Extent::Own | Extent::Tree);
+        let innermost = if is_outside { group.owner.clipper } else { self.clipper_inside(group.owner) };
+        let around = std::iter::successors(innermost, |above| above.clipper).take_while(|above| above.depth >= depth);
+        let clips = around.filter_map(|above| Some(self.overflow_clip(above.fragment())?.translated(above.origin())));
         clips.fold(area, |area, clip| area.zip(clip, Span::clamped))
     }
 }

@@ -31,6 +31,8 @@ pub struct Instance<'t> {
     pub guard: Cond<'t>,
     /// Why its geometry is unconstrained, if it is.
     pub doubt: Option<Var>,
+    /// The innermost sound box that it is placed in whose `overflow` clips.
+    pub(super) clipper: Option<&'t Instance<'t>>,
     origin: OnceCell<Offset<'t>>,
     /// Where its content can be seen: any content, and shown text.
     pub(super) regions: [OnceCell<&'t Region<'t>>; 2],
@@ -72,6 +74,7 @@ impl<'t> Instance<'t> {
             depth: 0,
             guard: Cond::TRUE,
             doubt: child.fragment.doubt,
+            clipper: None,
             origin: OnceCell::new(),
             regions: Default::default(),
             is_in_lines: false,
@@ -121,6 +124,15 @@ impl<'t> Instance<'t> {
         *self.origin.get_or_init(|| of_container().compact() + self.child.offset)
     }
 
+    pub fn is_passage(&self) -> bool {
+        matches!(self.fragment().kind, Kind::Passage)
+    }
+
+    /// The box itself, or the paragraph if it is only a passage of one.
+    pub fn as_box(&'t self) -> &'t Instance<'t> {
+        self.container.filter(|_| self.is_passage()).unwrap_or(self)
+    }
+
     /// The box and those that it is placed in, innermost first.
     pub fn containers(&'t self) -> impl Iterator<Item = &'t Instance<'t>> {
         std::iter::successors(Some(self), |instance| instance.container)
@@ -139,7 +151,7 @@ impl<'t> Instance<'t> {
     }
 }
 
-/// The kind of a fragment: none, for an anchor.
+/// The kind of a fragment: none, for an anchor or a passage.
 pub fn kind_of(fragment: &Fragment) -> Kinds {
     match fragment.kind {
         Kind::Window => Kinds::WINDOW,
@@ -148,7 +160,7 @@ pub fn kind_of(fragment: &Fragment) -> Kinds {
         Kind::Inline => Kinds::INLINE,
         Kind::Text(text) if text.ink.is_some() => Kinds::WORDS,
         Kind::Text(_) => Kinds::BLANK,
-        Kind::Anchor => Kinds::NONE,
+        Kind::Anchor | Kind::Passage => Kinds::NONE,
     }
 }
 
@@ -165,7 +177,7 @@ impl<'t> Scene<'_, 't> {
             return &[];
         }
         self.listing(container, list).children.get_or_init(|| {
-            let guard = container.guard_of(list);
+            let (guard, clipper) = (container.guard_of(list), self.clipper_inside(container));
             let is_in_lines = container.is_in_lines || (list != List::Hoisted && self.samples(container).is_some());
             self.bump.alloc_slice_fill_iter(container.children(list).iter().enumerate().map(|(index, child)| {
                 Instance {
@@ -176,10 +188,17 @@ impl<'t> Scene<'_, 't> {
                     guard,
                     doubt: container.doubt.or(child.fragment.doubt),
                     is_in_lines,
+                    clipper,
                     ..Instance::root(child)
                 }
             }))
         })
+    }
+
+    /// The innermost sound box whose `overflow` clips what is in a box.
+    pub(super) fn clipper_inside(&self, instance: &'t Instance<'t>) -> Option<&'t Instance<'t>> {
+        let clips = instance.doubt.is_none() && self.clipped_axes(instance.fragment()) != [false; 2];
+        if clips { Some(instance) } else { instance.clipper }
     }
 
     pub fn child(&self, container: &'t Instance<'t>, list: List, index: u32) -> &'t Instance<'t> {

@@ -49,22 +49,21 @@ impl<'t> Scene<'_, 't> {
             }
             (Relation::ParentBlock, _) => always(block_above(instance)),
             (Relation::Parent, _) => {
-                let container = |place: &Instance<'t>| place.container.map_or(Referent::Null, Referent::Box);
+                let container = |place: &Instance<'t>| parent_referent(place.container);
                 self.places(instance).into_iter().map(|(when, place)| (when, container(place))).collect()
             }
             (_, Some(doubt)) if instance.doubtful_piece().is_some() => always(Referent::Doubtful(doubt)),
             (Relation::FirstChild | Relation::LastChild, _) if instance.fragment().content.is_empty() => {
                 always(Referent::Null)
             }
-            (Relation::FirstChild, _) => {
-                instance.alternatives().map(|list| self.outermost(instance, list, false)).collect()
-            }
-            (Relation::LastChild, _) => {
-                instance.alternatives().map(|list| self.outermost(instance, list, true)).collect()
+            (Relation::FirstChild | Relation::LastChild, _) => {
+                self.outermost(instance, relation == Relation::LastChild)
             }
             (Relation::Next | Relation::Previous, _) => {
                 let places = self.places(instance).into_iter();
-                places.map(|(when, place)| (when, self.sibling(place, relation == Relation::Previous))).collect()
+                places
+                    .flat_map(|(when, place)| guarded(when, self.sibling(place, relation == Relation::Previous)))
+                    .collect()
             }
         }
     }
@@ -74,18 +73,38 @@ impl<'t> Scene<'_, 't> {
         instance.list == List::Hoisted && self.node(instance).is_absolute()
     }
 
-    fn outermost(&self, owner: &'t Instance<'t>, list: List, last: bool) -> (Cond<'t>, Referent<'t>) {
-        let mut flow = (0..owner.children(list).len()).filter(|&index| self.is_in_flow(&owner.children(list)[index]));
-        (owner.guard_of(list), self.resolved(owner, list, if last { flow.next_back() } else { flow.next() }))
+    /// The first child of a box, or the last.
+    fn outermost(&self, owner: &'t Instance<'t>, last: bool) -> Cases<'t> {
+        let of_list = |list| {
+            let mut flow =
+                (0..owner.children(list).len()).filter(|&index| self.is_in_flow(&owner.children(list)[index]));
+            guarded(
+                owner.guard_of(list),
+                self.entered(owner, list, if last { flow.next_back() } else { flow.next() }, last),
+            )
+        };
+        owner.alternatives().flat_map(of_list).collect()
     }
 
-    fn sibling(&self, place: &'t Instance<'t>, before: bool) -> Referent<'t> {
-        let Some(owner) = place.container.filter(|_| place.list != List::Hoisted) else { return Referent::Null };
+    fn sibling(&self, place: &'t Instance<'t>, before: bool) -> Cases<'t> {
+        let Some(owner) = place.container.filter(|_| place.list != List::Hoisted) else {
+            return always(Referent::Null);
+        };
         if let Some(doubt) = owner.doubtful_piece() {
-            return Referent::Doubtful(doubt);
+            return always(Referent::Doubtful(doubt));
         }
-        let siblings = owner.children(place.list);
-        self.resolved(owner, place.list, self.neighbour(siblings, place.index as usize, before))
+        match self.neighbour(owner.children(place.list), place.index as usize, before) {
+            None if owner.is_passage() => self.sibling(owner, before),
+            index => self.entered(owner, place.list, index, before),
+        }
+    }
+
+    /// The box at a place in a list, which for a passage is its first line or its `last`.
+    fn entered(&self, owner: &'t Instance<'t>, list: List, index: Option<usize>, last: bool) -> Cases<'t> {
+        match index.map(|index| self.child(owner, list, index as u32)) {
+            Some(place) if place.is_passage() => self.outermost(place, last),
+            place => always(place.map_or(Referent::Null, |place| self.resolved(place))),
+        }
     }
 
     fn neighbour(&self, siblings: &[Child], index: usize, before: bool) -> Option<usize> {
@@ -98,13 +117,12 @@ impl<'t> Scene<'_, 't> {
             || self.stage.tree[child.fragment.source].is_in_flow()
     }
 
-    /// The box at a place in a list, which for an anchor is the hoisted box.
-    fn resolved(&self, owner: &'t Instance<'t>, list: List, index: Option<usize>) -> Referent<'t> {
-        let Some(place) = index.map(|index| self.child(owner, list, index as u32)) else { return Referent::Null };
+    /// The box at a place, which for an anchor is the hoisted box.
+    fn resolved(&self, place: &'t Instance<'t>) -> Referent<'t> {
         if place.kind() != Kinds::NONE {
             return Referent::Box(place);
         }
-        let mut containers = owner.containers().filter(|above| !above.fragment().hoisted.is_empty());
+        let mut containers = place.containers().filter(|above| !above.fragment().hoisted.is_empty());
         let found = containers.find_map(|above| Some((above, self.hoisted(above).get(&place.fragment().source)?.0)));
         found.map_or(Referent::Null, |(above, index)| Referent::Box(self.child(above, List::Hoisted, index)))
     }
@@ -174,10 +192,15 @@ impl<'t> Scene<'_, 't> {
             Relation::Line => smallvec![among(Group::tree(self.root), FilterId::LINES)],
             Relation::ParentBlock => smallvec![among(Group::tree(self.root), FilterId::ANY)],
             Relation::Parent if !is_hoisted => {
-                smallvec![among(group, FilterId::ANY), (Cond::TRUE, top.map_or(Referent::Null, Referent::Box))]
+                smallvec![among(group, FilterId::ANY), (Cond::TRUE, parent_referent(top))]
             }
             Relation::Next | Relation::Previous if kinds == Kinds::LINE => {
-                smallvec![among(self.with_neighbour(group, relation == Relation::Previous), FilterId::ANY)]
+                let before = relation == Relation::Previous;
+                let passage = top.filter(|top| top.is_passage()).map(Group::tree);
+                std::iter::once(group)
+                    .chain(passage)
+                    .map(|it| among(self.with_neighbour(it, before), FilterId::ANY))
+                    .collect()
             }
             _ => smallvec![among(whole, FilterId::ANY)],
         };
@@ -195,7 +218,7 @@ impl<'t> Scene<'_, 't> {
             Extent::Run(List::Hoisted, ..) => Group::tree(group.owner),
             _ => group.widened(),
         };
-        (Referent::Among(within, Selection { filter: FilterId::ANY, ..selection }), Referent::Box(group.owner))
+        (Referent::Among(within, Selection { filter: FilterId::ANY, ..selection }), Referent::Box(group.owner.as_box()))
     }
 
     /// Whether a box could be in both groups. In doubt, so could what layout's guess has as two pieces of one box.
@@ -214,6 +237,10 @@ impl<'t> Scene<'_, 't> {
         let other = other.map_or(start, |other| other as u32);
         Group { owner, extent: Extent::Run(list, start.min(other), end.max(other + 1)) }
     }
+}
+
+fn parent_referent<'t>(container: Option<&'t Instance<'t>>) -> Referent<'t> {
+    container.map_or(Referent::Null, |it| Referent::Box(it.as_box()))
 }
 
 fn block_above<'t>(instance: &'t Instance<'t>) -> Referent<'t> {

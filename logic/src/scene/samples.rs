@@ -30,7 +30,7 @@ pub struct Sampled {
 }
 
 impl<'t> Scene<'_, 't> {
-    /// The samples of a block, unless it holds anything but sound lines.
+    /// The samples of a block or a passage, unless it holds anything but sound lines.
     #[inline]
     pub fn samples(&self, block: &'t Instance<'t>) -> Option<&'t [Sample<'t>]> {
         *block.samples.get_or_init(|| self.take_samples(block))
@@ -38,7 +38,7 @@ impl<'t> Scene<'_, 't> {
 
     fn take_samples(&self, block: &'t Instance<'t>) -> Option<&'t [Sample<'t>]> {
         let content = block.fragment().content;
-        if block.kind() != Kinds::BLOCK || content.is_empty() {
+        if !matches!(block.fragment().kind, Kind::Block | Kind::Passage) || content.is_empty() {
             return None;
         }
         let (mut sampled, mut samples) = (self.sampled.borrow_mut(), SmallVec::<[Sample; 16]>::new());
@@ -81,7 +81,9 @@ impl<'t> Scene<'_, 't> {
 pub fn visit_lines<'t>(children: &'t [Child<'t>], visit: &mut impl FnMut(&'t Child<'t>)) -> bool {
     children.iter().all(|child| {
         let fragment = child.fragment;
-        let is_plain = !matches!(fragment.kind, Kind::Block) && fragment.doubt.is_none() && fragment.hoisted.is_empty();
+        let is_plain = !matches!(fragment.kind, Kind::Block | Kind::Passage)
+            && fragment.doubt.is_none()
+            && fragment.hoisted.is_empty();
         visit(child);
         match fragment.content {
             [] => is_plain,

@@ -9,7 +9,7 @@ use boxproof_logic::{Method, Options, Rule, RuleResult, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::generated::{assertion, page, wrapping};
+use crate::generated::{assertion, page, with_passages, wrapping};
 use crate::harness::{rule, run, simple, site};
 
 const UNMODELLED: &str = "writing-mode: vertical-rl";
@@ -49,20 +49,36 @@ fn failing_windows(result: &RuleResult) -> BTreeSet<(u32, i64)> {
     windows.filter(|&(font_size, width)| failing_widths(result, font_size).contains(&Rational::from(width))).collect()
 }
 
+fn agrees_with_sweep(html: &str, assertions: &[String], rules: &[Rule], sweep: Options) -> Result<(), TestCaseError> {
+    let document = site(html, Vec::new());
+    let swept = run(&document, rules, sweep).results;
+    for (index, (proved, swept)) in run(&document, rules, narrow()).results.iter().zip(&swept).enumerate() {
+        let name = assertions.get(index).unwrap_or(&proved.rule);
+        prop_assert!(
+            proved.reason.as_ref().is_none_or(|it| it.contains("not modelled")),
+            "{name}: {:?}",
+            proved.reason
+        );
+        if proved.reason.is_none() && swept.reason.is_none() {
+            prop_assert_eq!(failing_windows(proved), failing_windows(swept), "{}", name);
+        }
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
     fn the_prover_finds_the_windows_that_the_sweep_does(html in page(&[]), assertions in prop::collection::vec(assertion(), 4)) {
-        let (document, rules) = (site(&html, Vec::new()), rules(&assertions));
-        let swept = run(&document, &rules, exhaustive()).results;
-        for (index, (proved, swept)) in run(&document, &rules, narrow()).results.iter().zip(&swept).enumerate() {
-            let name = assertions.get(index).unwrap_or(&proved.rule);
-            prop_assert!(proved.reason.as_ref().is_none_or(|reason| reason.contains("not modelled")), "{name}: {:?}", proved.reason);
-            if proved.reason.is_none() && swept.reason.is_none() {
-                prop_assert_eq!(failing_windows(proved), failing_windows(swept), "{}", name);
-            }
-        }
+        agrees_with_sweep(&html, &assertions, &rules(&assertions), exhaustive())?;
+    }
+
+    #[test]
+    fn passages_are_not_seen(html in with_passages(), assertions in prop::collection::vec(assertion(), 4)) {
+        // With a second variable, so much text takes seconds.
+        let rules: Vec<_> = rules(&assertions).into_iter().filter(|rule| rule.name() != "text-spacing").collect();
+        agrees_with_sweep(&html, &assertions, &rules, Options { pruning: true, ..exhaustive() })?;
     }
 
     #[test]

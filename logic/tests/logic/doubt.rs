@@ -80,6 +80,13 @@ fn a_box_in_doubt_may_contain_the_positioned_boxes_in_it() {
 }
 
 #[test]
+fn text_that_runs_on_for_thousands_of_words_needs_forced_breaks() {
+    let page = |end: &str| format!("<p>{}", ("word ".repeat(41) + end).repeat(100));
+    assert!(result(&page(""), "no-horizontal-scroll").reason.unwrap().contains("4000 words"));
+    assert_verdict(&page("<br>"), "no-horizontal-scroll", Proved);
+}
+
+#[test]
 fn sound_boxes_still_hide_and_clip_it() {
     assert_verdict(&format!("<div style='overflow: hidden; height: 50px'>{ODD}</div>"), "no-horizontal-scroll", Proved);
     assert_verdict(&format!("<div style='overflow: hidden; height: 0'>{ODD}</div>"), "overlapping-text", Proved);

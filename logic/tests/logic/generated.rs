@@ -83,6 +83,12 @@ pub fn page(extra: &'static [&'static str]) -> impl Strategy<Value = String> {
     })
 }
 
+/// A page whose paragraphs are long enough to be cut into passages at their forced breaks.
+pub fn with_passages() -> impl Strategy<Value = String> {
+    let passage = "it is a bit of an ".repeat(6) + "<br>";
+    page(&[]).prop_map(move |html| html.replace("Go", &passage).replace("sample", &format!("{passage} sample")))
+}
+
 /// A page with a long list of boxes that wraps, some of which may step out of line.
 pub fn wrapping() -> impl Strategy<Value = String> {
     const LISTS: &[&str] = &[
@@ -98,8 +104,9 @@ pub fn wrapping() -> impl Strategy<Value = String> {
     let item = (select(&TEXTS[..2]), 30..70, style)
         .prop_map(|(text, width, style)| format!("<p style='min-width: {width}px; {style}'><a href=x>{text}</a></p>"));
     (select(LISTS), prop::collection::vec(item, 9..12)).prop_map(|(list, items)| {
-    format!("<!doctype html><style>p {{ margin: 0; font-size: 9px; background: #ddd }} {list}</style><main class=a>{}</main>", items.concat())
-})
+        let style = format!("p {{ margin: 0; font-size: 9px; background: #ddd }} {list}");
+        format!("<!doctype html><style>{style}</style><main class=a>{}</main>", items.concat())
+    })
 }
 
 fn place(variables: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {

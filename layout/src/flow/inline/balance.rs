@@ -18,8 +18,8 @@ impl<'t> Breaker<'_, 't> {
             (first..breaks.len()).find(|&index| matches!(breaks[index].kind, BreakKind::Forced | BreakKind::End))?;
         // The width of a line that starts before the break `from` and ends at the break `to`.
         let width = |from: usize, to: usize| match from {
-            0 => self.ends[to] + measured.indent,
-            _ => self.ends[to] - measured.line_start(breaks[from - 1].at),
+            0 => self.lines.ends[to] + measured.indent,
+            _ => self.lines.ends[to] - measured.line_start(breaks[from - 1].at),
         };
         let room = self.lines.width + TOLERANCE;
         let mut furthest =

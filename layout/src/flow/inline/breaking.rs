@@ -3,6 +3,7 @@
 //! This is ordinary code that compares through a [`Path`], so it runs once for each breaking that some window has.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use boxproof_solver::{Path, Real};
 use boxproof_style::{Clear, ComputedStyle, OverflowWrap, TextWrapMode, WordBreak};
@@ -33,22 +34,18 @@ pub(super) struct Breaking<'t> {
 }
 
 /// What all breakings of a paragraph share.
+#[derive(Clone, Copy)]
 pub(super) struct Breaker<'a, 't> {
     pub lines: &'a Lines<'a, 't>,
-    /// The pen position that has to fit for each of the paragraph's breaks.
-    pub ends: Vec<Real<'t>>,
+
     pub floats: &'a [InnerFloat<'t>],
     pub obstacles: &'a [Obstacle<'t>],
     pub placer: &'a Placer<'t>,
     /// The corner of the content box in the formatting context.
     pub origin: Offset<'t>,
-    /// Whether some text may be broken inside a word that does not fit.
-    pub may_split: bool,
-    /// The breaker of the twin that has the style of `::first-line`.
-    pub first_line: Option<&'a Breaker<'a, 't>>,
 }
 
-fn breaks_words(style: &ComputedStyle) -> bool {
+pub(super) fn breaks_words(style: &ComputedStyle) -> bool {
     style.overflow_wrap != OverflowWrap::Normal || style.word_break == WordBreak::BreakWord
 }
 
@@ -66,32 +63,19 @@ struct Run<'a, 't> {
 }
 
 impl<'a, 't> Breaker<'a, 't> {
-    pub fn new(
-        lines: &'a Lines<'a, 't>,
-        first_line: Option<&'a Breaker<'a, 't>>,
-        floats: &'a [InnerFloat<'t>],
-        obstacles: &'a [Obstacle<'t>],
-        placer: &'a Placer<'t>,
-        origin: Offset<'t>,
-    ) -> Self {
-        let (measured, paragraph) = (lines.measured, lines.measured.paragraph);
-        let ends = paragraph.breaks.iter().map(|end| measured.fit_end(end)).collect();
-        let may_split = paragraph.items.iter().any(|item| breaks_words(measured.cx.style(item.source)));
-        Breaker { lines, ends, floats, obstacles, placer, origin, may_split, first_line }
-    }
-
-    pub fn run(&'a self, path: &mut Path<'t>) -> Breaking<'t> {
+    /// Breaks the lines that end at some of the paragraph's `breaks`. The first line may have a breaker of its own.
+    pub fn run(&'a self, path: &mut Path<'t>, breaks: Range<usize>, first_line: Option<&'a Self>) -> Breaking<'t> {
         let (obstacles, placer) = (Cow::Borrowed(self.obstacles), Cow::Borrowed(self.placer));
         let mut run = Run {
             shared: self,
             obstacles,
             placer,
             result: Breaking::default(),
-            start: 0,
-            next_break: 0,
+            start: breaks.start.checked_sub(1).map_or(0, |last| self.lines.measured.paragraph.breaks[last].at),
+            next_break: breaks.start,
             planned: Vec::new(),
         };
-        if let Some(twin) = self.first_line {
+        if let Some(twin) = first_line {
             run.shared = twin;
             run.line(path);
             let paragraph = self.lines.measured.paragraph;
@@ -99,7 +83,7 @@ impl<'a, 't> Breaker<'a, 't> {
             (run.shared, run.next_break) = (self, paragraph.breaks.partition_point(|end| end.at <= run.start));
             run.planned.clear();
         }
-        while run.next_break < self.ends.len() {
+        while run.next_break < breaks.end {
             run.line(path);
         }
         run.result
@@ -173,7 +157,7 @@ impl<'t> Run<'_, 't> {
         let (measured, breaks) = (self.shared.lines.measured, &self.shared.lines.measured.paragraph.breaks);
         let units = || self.start..breaks[next_break.min(breaks.len() - 1)].at;
         measured.pulls_back
-            && (breaks.len() > 1 || self.shared.may_split)
+            && (breaks.len() > 1 || self.shared.lines.may_split)
             && units().any(|unit| {
                 let item = measured.paragraph.item_at(unit);
                 matches!(item.kind, ItemKind::Open(_) | ItemKind::Close(_))
@@ -217,7 +201,7 @@ impl<'t> Run<'_, 't> {
 
     /// The last break that fits within `limit`, or else the first one, and the index of the break after it.
     fn choose_break(&self, path: &mut Path<'t>, limit: Real<'t>, planned: Option<usize>) -> (Break, usize) {
-        let (measured, ends) = (self.shared.lines.measured, &self.shared.ends);
+        let (measured, ends) = (self.shared.lines.measured, &self.shared.lines.ends);
         let breaks = &measured.paragraph.breaks;
         let first = self.next_break + usize::from(measured.paragraph.is_void(self.start, &breaks[self.next_break]));
         let (rest, slack) = measured.rounding_slack(self.start);
@@ -230,7 +214,7 @@ impl<'t> Run<'_, 't> {
         {
             best += 1;
         }
-        if best == first && self.shared.may_split {
+        if best == first && self.shared.lines.may_split {
             let mut within = measured.breaks_within(self.start..breaks[best].at, breaks_words);
             if let Some(first) = within.next().filter(|_| path.lt(limit_at(best), ends[best])) {
                 return (

@@ -8,6 +8,7 @@ use boxproof_style::{Direction, QuirksMode, Sides, TextAlign, TextAlignLast, Whi
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::breaking::breaks_words;
 use super::measure::Measured;
 use super::pen::{Ends, Pen};
 use super::vertical::Aligned;
@@ -59,6 +60,10 @@ pub(super) struct Lines<'a, 't> {
     pub containing: ContainingBlock<'t>,
     pub width: Real<'t>,
     pub atomics: &'a FxHashMap<usize, Atomic<'t>>,
+    /// The pen position that has to fit for each of the paragraph's breaks.
+    pub ends: SmallVec<[Real<'t>; 4]>,
+    /// Whether some text may be broken inside a word that does not fit.
+    pub may_split: bool,
     pub built: Built<'t>,
 }
 
@@ -108,7 +113,18 @@ fn is_whole(start: u32, end: &Break) -> bool {
     start == 0 && end.kind == BreakKind::End
 }
 
-impl<'t> Lines<'_, 't> {
+impl<'a, 't> Lines<'a, 't> {
+    pub fn new(
+        measured: &'a Measured<'a, 't>,
+        containing: ContainingBlock<'t>,
+        atomics: &'a FxHashMap<usize, Atomic<'t>>,
+    ) -> Self {
+        let paragraph = measured.paragraph;
+        let ends = paragraph.breaks.iter().map(|end| measured.fit_end(end)).collect();
+        let may_split = paragraph.items.iter().any(|item| breaks_words(measured.cx.style(item.source)));
+        Lines { measured, containing, width: containing.width, atomics, ends, may_split, built: Built::default() }
+    }
+
     /// Whether some units make a line exist.
     pub fn has_content(&self, units: Range<u32>) -> bool {
         let (measured, paragraph) = (self.measured, self.measured.paragraph);

@@ -8,10 +8,13 @@ mod breaking;
 mod line;
 mod measure;
 mod order;
+mod passages;
 mod pen;
 mod text;
 mod vertical;
 mod widths;
+
+use std::ops::Range;
 
 use boxproof_solver::{Cond, Outcomes, Real};
 use boxproof_style::{Direction, Display};
@@ -20,6 +23,7 @@ use rustc_hash::FxHashMap;
 use self::breaking::{Breaker, Breaking, InnerFloat};
 use self::line::{Atomic, Lines};
 use self::measure::Measured;
+use self::passages::{MOST_BREAKS, varies};
 use super::float::Floats;
 use crate::alignment::Edge;
 use crate::context::Context;
@@ -28,7 +32,7 @@ use crate::fragment::{Alternative, Child, Offset, Rect};
 use crate::independent::{Baselines, Container, Content};
 use crate::positioned::{Absolute, StaticPosition};
 use crate::sizing::{AutoWidth, ContainingBlock};
-use crate::tree::{BoxId, ItemKind, Paragraph};
+use crate::tree::{BoxId, Break, BreakKind, ItemKind, Paragraph};
 
 type Breakings<'t> = Outcomes<'t, Breaking<'t>>;
 
@@ -41,16 +45,64 @@ impl<'t> Context<'t> {
         floats: &mut Floats<'t>,
         at_top: Cond<'t>,
     ) -> Content<'t> {
-        let (containing, width) = (container.inner, container.inner.width);
-        let mut atomics = FxHashMap::default();
+        let (mut containing, mut doubt) = (container.inner, None);
+        let passages = self.passages(container.id, paragraph, containing.width);
+        let is_soft = |end: &&Break| end.kind != BreakKind::Forced;
+        let is_too_long = |it: &Range<usize>| {
+            it.len() > MOST_BREAKS && paragraph.breaks[it.clone()].iter().filter(is_soft).count() > MOST_BREAKS
+        };
+        if passages.iter().any(is_too_long) && varies(containing.width) {
+            let reason =
+                format!("text that runs on for more than {MOST_BREAKS} words without a forced break is not modelled");
+            (containing.width, doubt) = (self.px(containing.width.bounds().0), Some(self.doubt(&reason.into())));
+        }
+        let (width, mut atomics) = (containing.width, FxHashMap::default());
         let measured = Measured::new(self, container.id, paragraph, width, |index| {
             let atomic = self.atomic(paragraph.items[index].source, containing);
             atomics.insert(index, atomic);
             atomic.outer_width()
         });
-        let lines = Lines { measured: &measured, containing, width, atomics: &atomics, built: Default::default() };
+        let twin = paragraph.first_line.map(|twin| {
+            Measured::new(self, twin, self.tree.paragraph(twin), width, |index| atomics[&index].outer_width())
+        });
+        let lines = Lines::new(&measured, containing, &atomics);
+        let twin = twin.as_ref().map(|measured| Lines::new(measured, containing, &atomics));
+        let mut passage = |breaks, y| {
+            let origin = origin + Offset { x: Real::ZERO, y };
+            self.layout_passage(container, (&lines, twin.as_ref()), breaks, origin, floats, at_top)
+        };
+        let mut content = Content::default();
+        match &passages[..] {
+            [whole] => content = passage(whole.clone(), Real::ZERO),
+            _ => passages.into_iter().for_each(|breaks| {
+                let next = passage(breaks, content.height);
+                self.append_passage(container, &mut content, next);
+            }),
+        }
+        Content { doubt: doubt.or(content.doubt), ..content }
+    }
 
-        let all = paragraph.items.iter().enumerate().filter(|(_, item)| item.kind == ItemKind::Float);
+    /// Lays out the lines that end at some of a paragraph's `breaks`. The `twin` has the style of `::first-line`.
+    fn layout_passage(
+        &self,
+        container: &Container<'t>,
+        (lines, twin): (&Lines<'_, 't>, Option<&Lines<'_, 't>>),
+        breaks: Range<usize>,
+        origin: Offset<'t>,
+        floats: &mut Floats<'t>,
+        at_top: Cond<'t>,
+    ) -> Content<'t> {
+        let (&Lines { containing, width, atomics, .. }, paragraph) = (lines, lines.measured.paragraph);
+        // The first item that is not before a break.
+        let item_at = |end: usize| match end.checked_sub(1) {
+            Some(last) if end < paragraph.breaks.len() => {
+                paragraph.items.partition_point(|it| it.units.start < paragraph.breaks[last].at)
+            }
+            Some(_) => paragraph.items.len(),
+            None => 0,
+        };
+        let all = (item_at(breaks.start)..item_at(breaks.end)).map(|index| (index, &paragraph.items[index]));
+        let all = all.filter(|(_, item)| item.kind == ItemKind::Float);
         let inner: Vec<_> = all
             .map(|(item, own)| InnerFloat {
                 item,
@@ -66,14 +118,9 @@ impl<'t> Context<'t> {
             floats.add(float, origin, at, at_top);
         }
         let obstacles = floats.obstacles(origin, width);
-        let twin = paragraph.first_line.map(|twin| {
-            Measured::new(self, twin, self.tree.paragraph(twin), width, |index| atomics[&index].outer_width())
-        });
-        let twin = twin.as_ref().map(|measured| Lines { measured, built: Default::default(), ..lines });
-        let breaker = |lines, first_line| Breaker::new(lines, first_line, among, &obstacles, &floats.placer, origin);
-        let twin = twin.as_ref().map(|lines| breaker(lines, None));
-        let breaker = breaker(&lines, twin.as_ref());
-        let breakings = self.terms.explore(|path| breaker.run(path));
+        let breaker = Breaker { lines, floats: among, obstacles: &obstacles, placer: &floats.placer, origin };
+        let twin = twin.map(|lines| Breaker { lines, ..breaker });
+        let breakings = self.terms.explore(|path| breaker.run(path, breaks.clone(), twin.as_ref()));
         for (index, InnerFloat { float, .. }) in among.iter().enumerate() {
             let at = *corners.push_mut(merge_offset(&breakings, |breaking| breaking.floats[index]));
             floats.add(float, origin, at, Cond::FALSE);
