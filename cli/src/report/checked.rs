@@ -132,7 +132,6 @@ impl Checked {
                     continue;
                 };
                 let causes: Vec<_> = found.declarations.iter().map(|it| (&it.file, it.line, &it.text)).collect();
-
                 let way = (causes, &found.ranges, found.amount.map(f64::to_bits), detail.parts.clone());
                 let first = *firsts.entry(way).or_insert(found);
                 if !std::ptr::eq(first, found) {

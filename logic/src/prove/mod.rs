@@ -25,11 +25,9 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::cells::{Cell, Plan};
-
 use self::findings::Evidence;
 pub use self::options::{Method, Options, OptionsError};
 use crate::language::Program;
-
 use crate::report::Report;
 use crate::scene::Subject;
 
