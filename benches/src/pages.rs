@@ -64,6 +64,7 @@ const ARTICLE: Kind = Kind {
 /// Every kind.
 pub const KINDS: &[Kind] = &[
     ARTICLE,
+    Kind { name: "text with forced breaks", style: "", usual: 4, part: |dice, _| dice.words(25) + "<br>" },
     Kind {
         name: "many floats",
         style: "div { float: left; width: 9em; height: 5em; margin: 4px; background: #eee }",
@@ -98,6 +99,12 @@ pub const KINDS: &[Kind] = &[
         part: |dice, _| format!("<div>{}</div>", dice.words(6)),
     },
     Kind {
+        name: "flex items of uneven widths that wrap",
+        style: "main { display: flex; flex-wrap: wrap; gap: 4px } div { padding: 4px; background: #eee }",
+        usual: 4,
+        part: |dice, index| format!("<div>{}</div>", dice.words(1 + index % 3)),
+    },
+    Kind {
         name: "a large grid",
         style: "main { display: grid; grid-template-columns: repeat(auto-fill, minmax(14em, 1fr)); gap: 8px }
             div { background: #eee }",
@@ -117,20 +124,31 @@ pub const KINDS: &[Kind] = &[
         style: "",
         usual: 4,
         part: |dice, index| {
-            responsive(dice, index, [360, 480, 576, 640, 768, 900, 992, 1024, 1200, 1280, 1400, 1600][index % 12])
+            responsive(
+                dice,
+                index,
+                [360, 480, 576, 640, 768, 900, 992, 1024, 1200, 1280, 1400, 1600][index % 12],
+                "padding",
+            )
         },
     },
     Kind {
         name: "media queries, each on its own breakpoint",
         style: "",
         usual: 2,
-        part: |dice, index| responsive(dice, index, 330 + index * 383 % 1500),
+        part: |dice, index| responsive(dice, index, 330 + index * 383 % 1500, "padding"),
+    },
+    Kind {
+        name: "the same, changing font sizes",
+        style: "",
+        usual: 2,
+        part: |dice, index| responsive(dice, index, 330 + index * 383 % 1500, "font-size"),
     },
 ];
 
-/// A paragraph whose padding changes at a breakpoint.
-fn responsive(dice: &mut Dice, index: usize, breakpoint: usize) -> String {
-    let rule = format!("@media (min-width: {breakpoint}px) {{ #p{index} {{ padding: {}px }} }}", dice.roll(1..9));
+/// A paragraph with a property that changes at a breakpoint.
+fn responsive(dice: &mut Dice, index: usize, breakpoint: usize, property: &str) -> String {
+    let rule = format!("@media (min-width: {breakpoint}px) {{ #p{index} {{ {property}: {}px }} }}", dice.roll(14..22));
     format!("<style>{rule}</style><p id=p{index}>{}</p>", dice.words(10))
 }
 

@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 
 use boxproof_solver::{Rational, Real, Terms};
-use boxproof_style::{Expr, Length, Linear, Viewport};
+use boxproof_style::{Breakpoint, Expr, Length, Linear, Viewport};
 use rustc_hash::FxHashMap;
 
 use crate::trace::Tracers;
@@ -147,6 +147,12 @@ impl<'t> Lengths<'t> {
                     // To 1/4096 px at a hundred.
                     let each = (f64::from(self.fixed(each).unwrap_or_default()) * 409_600.0).round();
                     self.window.parameters[parameter.0].within(self.terms) * Rational::new(each as i64, 409_600)
+                }
+                Expr::Step(Breakpoint { width: (numerator, denominator), is_included }, narrow, wide) => {
+                    self.used_whole_width.set(true);
+                    let (width, at) = (self.window.width, self.terms.constant(Rational::new(*numerator, *denominator)));
+                    let is_wide = if *is_included { width.ge(at) } else { width.gt(at) };
+                    is_wide.ite(self.resolve(wide, basis), self.resolve(narrow, basis))
                 }
                 Expr::Keyword(size) => snapped(size.px(self.window.font_size as f32)),
                 Expr::Sum(a, b) => self.resolve(a, basis) + self.resolve(b, basis),

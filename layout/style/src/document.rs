@@ -155,6 +155,12 @@ impl Document {
         self.image_choices.get(&node)?.iter().find(|choice| is_true(choice.query, &styles.truth))
     }
 
+    /// Whether each element shows the same image in two cells.
+    pub(crate) fn has_same_images(&self, a: &Styles, b: &Styles) -> bool {
+        let choice = |styles, node| self.image_choice(styles, node).map(std::ptr::from_ref);
+        self.image_choices.keys().all(|&node| choice(a, node) == choice(b, node))
+    }
+
     /// The URL of the image that an element shows.
     pub fn element_image_url(&self, styles: &Styles, node: NodeId) -> Option<Url> {
         self.base.join(&self.image_choice(styles, node)?.url).ok()

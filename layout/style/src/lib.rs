@@ -14,6 +14,7 @@ mod media;
 mod properties;
 mod selector;
 mod sheet;
+mod steps;
 pub mod values;
 mod variation;
 
@@ -25,6 +26,7 @@ pub use load::{LoadCache, LoadError, Loader};
 pub use media::{Constraint, MEDIA_FEATURES, Query, SizeCondition};
 pub use properties::{ComputedStyle, Longhand, Source, Unsupported, supported_css};
 pub use selector::{Pseudo, Selector, SelectorError};
+pub use steps::Steps;
 pub use url::Url;
 pub use values::*;
 pub use variation::{Parameter, Variation, VariationError, Varied};

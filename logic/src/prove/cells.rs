@@ -1,16 +1,19 @@
 //! Cuts the windows to check into cells with fixed styles, and builds one box tree for each set of styles.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use boxproof_layout::style::Variation;
-use boxproof_layout::{MediaCell, interval};
+use boxproof_layout::style::{Styles, Variation};
+use boxproof_layout::{BoxTree, MediaCell, Truths, interval};
 use boxproof_solver::{Intervals, Limits, Rational};
 use rustc_hash::FxHashMap;
 
-use super::{Options, span};
+use super::runs::runs;
+use super::{Method, Options, span};
 use crate::scene::{Stage, Subject};
 
 /// A box of window sizes in which the media queries have the same values at each of some font sizes.
+#[derive(Clone)]
 pub struct Cell {
     /// The cell at the first of them.
     pub media: MediaCell,
@@ -19,6 +22,8 @@ pub struct Cell {
     pub spacing: Spacing,
     /// For how many whole widths the styles stay as they are in it, even beyond the widths to check.
     pub span: i32,
+    /// If it stands for a run of the plan's cells, their places.
+    pub parts: Range<usize>,
 }
 
 /// How the text in a cell is spaced.
@@ -36,18 +41,48 @@ pub struct StageId(usize);
 
 pub struct Plan<'p> {
     pub cells: Vec<Cell>,
+    /// The same windows, with each [run](super::runs) as one cell if they are to be proved.
+    pub joined: Vec<Cell>,
     stages: Vec<(MediaCell, OnceLock<Stage<'p>>)>,
     subject: &'p Subject<'p>,
 }
 
 impl<'p> Plan<'p> {
     pub fn new(subject: &'p Subject<'p>, options: &Options, limits: &Limits) -> Plan<'p> {
-        let mut plan = Plan { cells: Vec::new(), stages: Vec::new(), subject };
+        let mut plan = Plan { cells: Vec::new(), joined: Vec::new(), stages: Vec::new(), subject };
         plan.add(Spacing::Own, None, options, limits);
         let any = Variation::text_spacing();
         plan.add(Spacing::Greatest, Some(any.at(*any.range.end())), options, limits);
         plan.add(Spacing::Any, Some(any), options, limits);
+        let runs = if options.method == Method::Prove { runs(subject.document, &plan.cells) } else { Vec::new() };
+        let mut next = 0;
+        for (parts, styles) in runs {
+            plan.joined.extend_from_slice(&plan.cells[std::mem::replace(&mut next, parts.end)..parts.start]);
+            plan.join(parts, styles);
+        }
+        plan.joined.extend_from_slice(&plan.cells[next..]);
         plan
+    }
+
+    fn join(&mut self, parts: Range<usize>, styles: Styles) {
+        let mut cell =
+            Cell { stage: StageId(self.stages.len()), parts: parts.clone(), ..self.cells[parts.start].clone() };
+        cell.media.width.end = self.cells[parts.end - 1].media.width.end.clone();
+        cell.media.truths = Truths::default();
+        let stage = Stage::new(self.subject, BoxTree::new(self.subject.document, styles));
+        self.stages.push((cell.media.clone(), OnceLock::from(stage)));
+        self.joined.push(cell);
+    }
+
+    /// The cells that one stands for, if it is a run.
+    pub fn parts(&self, cell: &Cell) -> &[Cell] {
+        &self.cells[cell.parts.clone()]
+    }
+
+    /// The box tree with the page's own styles at a width, in place of one whose lengths step.
+    pub fn unstepped(&self, stage: StageId, width: &Rational) -> StageId {
+        let mut parts = self.joined.iter().filter(|cell| cell.stage == stage).flat_map(|cell| self.parts(cell));
+        parts.find(|part| part.media.width.contains(width)).map_or(stage, |part| part.stage)
     }
 
     /// Adds the cells of one spacing, at each font size that some rule wants it for.
@@ -63,10 +98,13 @@ impl<'p> Plan<'p> {
         };
         let (mut stages, mut places, mut spans) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
         let (range, mut likeness) = (interval(&options.width), span::Likeness::default());
-        for font_size in options.font_size.clone().filter(|&size| domains.clone().any(|it| it.has_font_size(size))) {
-            let all = MediaCell { font_size, ..whole.clone() }.cut(document, &options.scrollbars, limits);
+        let sizes: Vec<_> =
+            options.font_size.clone().filter(|&size| domains.clone().any(|it| it.has_font_size(size))).collect();
+        let reads_font_size = document.queries().iter().any(|query| query.may_read(|it| it.font != 0.0));
+        for alike in sizes.chunk_by(|_, _| !reads_font_size) {
+            let all = MediaCell { font_size: alike[0], ..whole.clone() }.cut(document, &options.scrollbars, limits);
             let span_of = |cell| if program.reads_span { span::span(document, cell, &all, &mut likeness) } else { 0 };
-            // Most pages are cut in the same places at every font size.
+            // Queries in em may still cut the range in the same places.
             let cuts: Vec<_> = all.iter().map(|cell| (cell.width.clone(), cell.truths.clone())).collect();
             let spans: &Vec<_> = spans.entry(cuts).or_insert_with(|| all.iter().map(span_of).collect());
             for (cell, &span) in all.iter().zip(spans) {
@@ -81,10 +119,10 @@ impl<'p> Plan<'p> {
                 });
                 let index =
                     *places.entry((media.width.clone(), media.height.clone(), stage, span)).or_insert_with(|| {
-                        self.cells.push(Cell { media, font_sizes: Vec::new(), stage, spacing, span });
+                        self.cells.push(Cell { media, font_sizes: Vec::new(), stage, spacing, span, parts: 0..0 });
                         self.cells.len() - 1
                     });
-                self.cells[index].font_sizes.push(font_size);
+                self.cells[index].font_sizes.extend(alike);
             }
         }
     }
@@ -101,7 +139,7 @@ impl<'p> Plan<'p> {
 
     pub fn stage(&self, id: StageId) -> &Stage<'p> {
         let (media, stage) = &self.stages[id.0];
-        stage.get_or_init(|| Stage::new(self.subject, media))
+        stage.get_or_init(|| Stage::new(self.subject, media.tree(self.subject.document)))
     }
 
     /// Leaves it to a thread that has nothing to do to free the box trees.

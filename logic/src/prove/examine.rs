@@ -73,7 +73,8 @@ impl Page<'_> {
     /// That is tried if `may_share`.
     pub(super) fn examine(&self, cell: &Cell, font_size: u32, may_share: bool) -> Outcome {
         let windows = MediaCell { font_size, ..cell.media.clone() };
-        let shared = (may_share && self.options.scrollbars.len() > 1).then(|| self.examine_shared(&windows, cell));
+        let may_share = may_share && self.options.scrollbars.len() > 1 && cell.parts.is_empty();
+        let shared = may_share.then(|| self.examine_shared(&windows, cell));
         shared.flatten().unwrap_or_else(|| self.examine_windows(&windows, cell))
     }
 
@@ -181,7 +182,7 @@ impl<'a, 'p, 't> Examination<'a, 'p, 't> {
             self.give_up(&error.to_string());
             return false;
         }
-        let scene = Scene::new(self.page.plan.stage(self.cell.stage), rendering, self.arena.memory(), self.cell.span);
+        let scene = Scene::new(self.page.plan.stage(self.cell.stage), rendering, self.arena.memory(), self.span());
         for rule in self.rules.clone() {
             let in_domain = |it: &Occurrence<'t>| {
                 let is_at =
@@ -193,6 +194,15 @@ impl<'a, 'p, 't> Examination<'a, 'p, 't> {
         }
         self.outcome.used_font_size |= rendering.lengths().used_font_size();
         rendering.lengths().used_whole_width() || scene.read_whole_width.get()
+    }
+
+    /// For how many whole widths the styles stay as they are.
+    fn span(&self) -> Real<'t> {
+        let (terms, parts) = (&self.arena.terms, self.page.plan.parts(self.cell));
+        if parts.is_empty() || !self.page.program.reads_span {
+            return Real::whole(self.cell.span);
+        }
+        terms.select(parts.iter().map(|it| (terms.within(self.window.width, &it.media.width), Real::whole(it.span))))
     }
 
     /// Adds to the outcome where a claim fails in a rendering, and why it may be undecided.

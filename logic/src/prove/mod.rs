@@ -8,6 +8,7 @@ mod findings;
 mod options;
 mod project;
 mod replay;
+mod runs;
 mod sight;
 mod span;
 mod sweep;
@@ -144,7 +145,7 @@ impl Page<'_> {
             Method::Sweep => self.sweep(cell, font_size),
         };
 
-        for cells in self.plan.cells.chunk_by(|a, b| a.spacing == b.spacing) {
+        for cells in self.plan.joined.chunk_by(|a, b| a.spacing == b.spacing) {
             let firsts: Vec<_> = cells.iter().map(|_| OnceLock::new()).collect();
             let first =
                 |index: usize| firsts[index].get_or_init(|| examine(&cells[index], cells[index].font_sizes[0], true));

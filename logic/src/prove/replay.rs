@@ -23,7 +23,7 @@ pub struct Confirmed {
 impl Page<'_> {
     /// Takes the findings of each rule.
     pub(super) fn replay(&self, findings: &[Vec<Finding>]) -> Vec<Confirmed> {
-        let (mut witnesses, mut wanted, mut chosen) = (Vec::new(), Vec::<FxHashSet<_>>::new(), Vec::new());
+        let (mut witnesses, mut wanted, mut chosen) = (Vec::<Witness>::new(), Vec::<FxHashSet<_>>::new(), Vec::new());
         for (place, (rule, findings)) in self.program.rules.iter().zip(findings).enumerate() {
             for finding in findings {
                 let index = witness::choose(&finding.sightings, *self.options.font_size.start(), &mut witnesses);
@@ -32,6 +32,7 @@ impl Page<'_> {
                 chosen.push((place, rule, finding, index));
             }
         }
+        witnesses.iter_mut().for_each(|it| it.stage = self.plan.unstepped(it.stage, &it.width));
         let jobs: Vec<_> = witnesses.iter().zip(&wanted).collect();
         let mut seen = map(self.parallel, &jobs, |(witness, wanted)| self.look(witness, wanted));
 

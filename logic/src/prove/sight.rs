@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use boxproof_layout::style::Source;
 use boxproof_layout::{Arena, Offset, Rendering, Window};
-use boxproof_solver::{Cond, Point, Solver};
+use boxproof_solver::{Cond, Point, Real, Solver};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::witness::Witness;
@@ -42,7 +42,7 @@ impl Page<'_> {
         let values: Vec<_> = values.map(|value| arena.terms.constant(value.clone())).collect();
         let window = Window::new(&values, witness.font_size);
         let cell = self.plan.cells_at(&witness.width, witness.font_size).find(|cell| cell.stage == witness.stage);
-        let span = cell.map_or(0, |cell| cell.span);
+        let span = Real::whole(cell.map_or(0, |cell| cell.span));
         let renderings = Rendering::with_scrollbars(&stage.tree, &arena, window, &[witness.scrollbar]);
         let Some((_, rendering)) = renderings.iter().find(|(when, _)| when.surely().is_true()) else { return seen };
         let scene = Scene::new(stage, rendering, arena.memory(), span);

@@ -2,7 +2,6 @@
 
 use std::cell::LazyCell;
 
-use boxproof_layout::style::{Pseudo, Styles};
 use boxproof_layout::{Document, MediaCell};
 use boxproof_solver::{Interval, Intervals};
 use rustc_hash::FxHashMap;
@@ -28,7 +27,7 @@ pub fn span(document: &Document, cell: &MediaCell, all: &[MediaCell], known: &mu
     let mut is_alike = |other: &MediaCell| {
         let mut pair = [cell, other].map(|it| it.truths.values.clone());
         pair.sort_unstable();
-        *known.entry(pair).or_insert_with(|| are_same(document, &styles, &document.cascade(&other.truths.values)))
+        *known.entry(pair).or_insert_with(|| styles.are_those_of(&document.cascade(&other.truths.values)))
     };
     widths(&mut |other| other.truths == cell.truths || (touches(other) && is_alike(other))) as i32
 }
@@ -39,13 +38,4 @@ fn whole_widths(widths: Intervals) -> i64 {
         (first..=first + LONGEST).filter(|&width| run.contains(&width.into())).count() as i64
     };
     widths.iter().map(within).sum::<i64>().min(LONGEST)
-}
-
-fn are_same(document: &Document, a: &Styles, b: &Styles) -> bool {
-    const BOXES: [Pseudo; 5] = [Pseudo::Before, Pseudo::After, Pseudo::Marker, Pseudo::FirstLine, Pseudo::FirstLetter];
-    document.dom.elements().iter().all(|&node| {
-        let mut pairs =
-            BOXES.iter().map(|&it| (a.pseudo(node, it), b.pseudo(node, it))).chain([(a.get(node), b.get(node))]);
-        pairs.all(|(a, b)| a.map(std::sync::Arc::as_ptr) == b.map(std::sync::Arc::as_ptr) || a == b)
-    })
 }

@@ -29,23 +29,26 @@ impl Page<'_> {
             let parts = passing_parts.iter().filter(|cell| cell.font_sizes.contains(&font_size));
             let passing =
                 parts.fold(also_passing[&font_size].clone(), |all, cell| all.union(&cell.media.width.clone().into()));
-            let is_cured = |run: &Interval| {
+            // Runs that no whole width parts are one. The wider ones have been decided, and those `kept` are cured.
+            let is_cured = |run: &Interval, kept: &[Interval]| {
                 let Some(end) = run.end.value() else { return false };
                 let floor = Rational::from(end.to_f64() as i64);
                 let next = if floor == *end && !run.contains(end) { floor } else { floor + Rational::ONE };
-                range.contains(&next)
-                    && !failing.contains(&next)
-                    && self.plan.cells_at(&next, font_size).any(has_culprits)
-            };
-            // A run that fails on and on at one height may end at another, and counts as far as it may.
-            let cured_part = |run: Interval| {
-                if is_cured(&run) {
-                    return Some(run);
+                if failing.contains(&next) {
+                    return kept.iter().rev().take_while(|it| it.start.precedes(&next)).any(|it| it.contains(&next));
                 }
-                let last = passing.intersection(&run.clone().into()).iter().next_back()?;
-                Some(Interval { end: last.end, ..run })
+                range.contains(&next) && self.plan.cells_at(&next, font_size).any(has_culprits)
             };
-            *failing = failing.iter().filter_map(cured_part).collect::<Intervals>();
+            let mut kept = Vec::new();
+            for run in failing.iter().rev() {
+                if is_cured(&run, &kept) {
+                    kept.push(run);
+                } else if let Some(last) = passing.intersection(&run.clone().into()).iter().next_back() {
+                    // A run that fails on and on at one height may end at another, and counts as far as it may.
+                    kept.push(Interval { end: last.end, ..run });
+                }
+            }
+            *failing = Intervals::from_iter(kept);
         }
         widths.retain(|_, failing| !failing.is_empty());
         sightings.retain_mut(|sighting| {

@@ -70,7 +70,7 @@ pub struct Scene<'r, 't> {
     /// Whether anything asked so far was about the window with its scrollbar.
     pub read_whole_width: Cell<bool>,
     /// For how many whole widths the styles stay as they are here.
-    pub span: i32,
+    pub span: Real<'t>,
     pub backdrops: Backdrops<'t>,
     /// By box, and then by kind.
     sampled: RefCell<Vec<[samples::Sampled; 4]>>,
@@ -82,7 +82,7 @@ pub struct Scene<'r, 't> {
 }
 
 impl<'r, 't> Scene<'r, 't> {
-    pub fn new(stage: &'r Stage<'r>, rendering: &'r Rendering<'t>, bump: &'t Bump, span: i32) -> Self {
+    pub fn new(stage: &'r Stage<'r>, rendering: &'r Rendering<'t>, bump: &'t Bump, span: Real<'t>) -> Self {
         let window =
             Child { offset: Offset::default(), margin: bump.alloc(Default::default()), fragment: rendering.root };
         Scene {

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use boxproof_layout::style::Styles;
-use boxproof_layout::{BoxId, BoxTree, Document, MediaCell, Origin};
+use boxproof_layout::{BoxId, BoxTree, Document, Origin};
 
 use super::marks::{Marks, Matches};
 use crate::language::Program;
@@ -92,9 +92,9 @@ pub struct Stage<'p> {
 }
 
 impl<'p> Stage<'p> {
-    pub fn new(subject: &'p Subject<'p>, media: &MediaCell) -> Stage<'p> {
+    pub fn new(subject: &'p Subject<'p>, tree: BoxTree) -> Stage<'p> {
         let &Subject { program, document, ref images, ref sieves, .. } = subject;
-        let tree = media.tree(document);
+
         let marks = Marks::new(subject.matches(), document, &tree);
         let families = program.filters.kinships.iter().map(|_| OnceLock::new()).collect();
         let of_box = |id| {

@@ -9,7 +9,7 @@ use boxproof_logic::{Method, Options, Rule, RuleResult, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::generated::{assertion, page, with_passages, wrapping};
+use crate::generated::{assertion, page, with_breakpoints, with_passages, wrapping};
 use crate::harness::{rule, run, simple, site};
 
 const UNMODELLED: &str = "writing-mode: vertical-rl";
@@ -66,6 +66,12 @@ fn agrees_with_sweep(html: &str, assertions: &[String], rules: &[Rule], sweep: O
     Ok(())
 }
 
+/// For larger pages, on which every tuple of boxes or a second variable would take seconds.
+fn agrees_with_pruned_sweep(html: &str, assertions: &[String]) -> Result<(), TestCaseError> {
+    let rules: Vec<_> = rules(assertions).into_iter().filter(|rule| rule.name() != "text-spacing").collect();
+    agrees_with_sweep(html, assertions, &rules, Options { pruning: true, ..exhaustive() })
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
@@ -74,11 +80,14 @@ proptest! {
         agrees_with_sweep(&html, &assertions, &rules(&assertions), exhaustive())?;
     }
 
+        #[test]
+    fn lengths_that_step_are_as_in_each_cell(html in with_breakpoints(), assertions in prop::collection::vec(assertion(), 2)) {
+        agrees_with_pruned_sweep(&html, &assertions)?;
+    }
+
     #[test]
     fn passages_are_not_seen(html in with_passages(), assertions in prop::collection::vec(assertion(), 4)) {
-        // With a second variable, so much text takes seconds.
-        let rules: Vec<_> = rules(&assertions).into_iter().filter(|rule| rule.name() != "text-spacing").collect();
-        agrees_with_sweep(&html, &assertions, &rules, Options { pruning: true, ..exhaustive() })?;
+        agrees_with_pruned_sweep(&html, &assertions)?;
     }
 
     #[test]

@@ -128,3 +128,15 @@ fn text_that_fails_only_on_the_first_line_fails_only_where_it_is_there() {
     let [from, to] = found.violations[0].ranges[0].ends();
     assert!((from - 65.0 * 6.0).abs() < 0.2 && to == 1920.0, "{from} to {to}");
 }
+
+#[test]
+fn among_many_breakpoints_the_one_that_fails_is_blamed() {
+    let query = |step: u32| {
+        let width = if step == 7 { 2000 } else { 100 + step };
+        format!("@media (min-width: {}px) {{ p {{ width: {width}px }} }}\n", 400 + 10 * step)
+    };
+    let body = format!("<style>p {{ width: 90px }} {}</style><p>Text", (0..20).map(query).collect::<String>());
+    let violation = &result(&body, "no-horizontal-scroll").violations[0];
+    assert_eq!(violation.ranges[0].bounds(), [470.0, 480f64.next_down()]);
+    assert_eq!(violation.declarations[0].text, "width: 2000px");
+}

@@ -83,6 +83,22 @@ pub fn page(extra: &'static [&'static str]) -> impl Strategy<Value = String> {
     })
 }
 
+/// A page with a breakpoint at each whole width from 329 to 342 px, most of which change only a length.
+pub fn with_breakpoints() -> impl Strategy<Value = String> {
+    let start = "body, main, footer { width: 90%; max-width: 400px; height: 30px }";
+    let lengths = ["width: 101%", "width: 40%", "max-width: 150px", "height: 2em", "padding: 0", "padding: 9px 1em"];
+    let lengths = [&lengths[..], &["margin: 0", "margin: -12px 0", "margin-left: 50px"]].concat();
+    let rule = (select(&["body", "main", "footer"][..]), prop_oneof![12 => select(lengths), 1 => select(DECLARATIONS)]);
+    (page(&[]), prop::collection::vec((rule, select(&[">", ">="][..])), 14)).prop_map(move |(html, rules)| {
+        let query = |(((subject, style), sign), width)| {
+            format!("@media (width {sign} {width}px) {{ {subject} {{ {style} }} }}")
+        };
+        let queries: String = rules.into_iter().zip(329..).map(query).collect();
+        let html = html.replace("21em", "336px").replacen("</style>", &format!("{start} {queries}</style><main>"), 1);
+        html + "</main><footer>The end</footer>"
+    })
+}
+
 /// A page whose paragraphs are long enough to be cut into passages at their forced breaks.
 pub fn with_passages() -> impl Strategy<Value = String> {
     let passage = "it is a bit of an ".repeat(6) + "<br>";

@@ -163,6 +163,8 @@ fn a_wider_window_must_have_the_boxes_and_part_them() {
     assert_eq!(result(&pair(""), "element-collision").violations[0].ranges[0].bounds(), [320.0, 399f64.next_down()]);
     assert_verdict(&pair("#b { left: 0 }"), "element-collision", Verdict::Proved);
     assert_verdict(&pair("@media (width > 350px) { #b { display: none } }"), "element-collision", Verdict::Proved);
+    let gap = result(&pair("@media (350.5px < width < 351px) { #b { top: 50px } }"), "element-collision");
+    assert_eq!(gap.violations[0].ranges[0].ends(), [320.0, 350.5]);
 }
 
 #[test]

@@ -43,11 +43,36 @@ impl Styles {
         self.pseudos.get(&(node, pseudo))
     }
 
+    /// Whether all is as in another cell.
+    pub fn are_those_of(&self, other: &Styles) -> bool {
+        self.differences(other).next().is_none() && self.has_pseudos_of(other)
+    }
+
+    pub(crate) fn set(&mut self, node: NodeId, style: Arc<ComputedStyle>) {
+        self.elements[node.index()] = Some(style);
+    }
+
+    /// The elements whose own styles differ from those in another cell.
+    pub(crate) fn differences(&self, other: &Styles) -> impl Iterator<Item = NodeId> {
+        let pairs = self.elements.iter().zip(&other.elements).enumerate();
+        pairs.filter(|(_, (a, b))| !are_equal(a.as_ref(), b.as_ref())).map(|(index, _)| NodeId::new(index))
+    }
+
+    /// Whether all pseudo-elements are as in another cell.
+    pub(crate) fn has_pseudos_of(&self, other: &Styles) -> bool {
+        self.pseudos.len() == other.pseudos.len()
+            && self.pseudos.iter().all(|(key, style)| are_equal(Some(style), other.pseudos.get(key)))
+    }
+
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, Option<Pseudo>, &mut Arc<ComputedStyle>)> {
         let elements = self.elements.iter_mut().enumerate();
         let elements = elements.filter_map(|(index, style)| Some((NodeId::new(index), None, style.as_mut()?)));
         elements.chain(self.pseudos.iter_mut().map(|(&(node, pseudo), style)| (node, Some(pseudo), style)))
     }
+}
+
+fn are_equal(a: Option<&Arc<ComputedStyle>>, b: Option<&Arc<ComputedStyle>>) -> bool {
+    a.map(Arc::as_ptr) == b.map(Arc::as_ptr) || a == b
 }
 
 /// All that a style depends on but for the parent's.

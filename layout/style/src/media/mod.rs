@@ -50,6 +50,17 @@ impl Query {
         }
     }
 
+    /// Whether one of its constraints passes a test. A container query may depend on anything.
+    pub fn may_read(&self, test: fn(&Constraint) -> bool) -> bool {
+        match self {
+            Self::Constant(_) => false,
+            Self::Constraint(constraint) => test(constraint),
+            Self::Container(..) => true,
+            Self::Not(query) => query.may_read(test),
+            Self::And(queries) | Self::Or(queries) => queries.iter().any(|query| query.may_read(test)),
+        }
+    }
+
     pub(crate) fn not(self) -> Self {
         match self {
             Self::Constant(value) => Self::Constant(!value),
@@ -106,7 +117,9 @@ fn positive(mut sum: Constraint, mut terms: Vec<(f64, &Length)>) -> Option<Query
                     let needs_both = matches!(**expr, Expr::Min(..)) == (factor > 0.0);
                     return Some(if needs_both { a?.and(b?) } else { a?.or(b?) });
                 }
-                Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) | Expr::Varied(..) => return None,
+                Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) | Expr::Varied(..) | Expr::Step(..) => {
+                    return None;
+                }
             }
         }
     }

@@ -23,10 +23,21 @@ pub enum Expr {
     Container(crate::NodeId, bool),
     /// The value of a [`Variation`](crate::Variation) times a length that follows neither the window nor a basis.
     Varied(crate::Parameter, Length),
+    /// The first length in windows that are narrower than a breakpoint, and the second in the others.
+    Step(Breakpoint, Length, Length),
     Sum(Length, Length),
     Scale(f32, Length),
     Min(Length, Length),
     Max(Length, Length),
+}
+
+/// A width of the window at which lengths change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Breakpoint {
+    /// In pixels, as a numerator and a denominator.
+    pub width: (i64, i64),
+    /// Whether that width itself counts among the wider windows.
+    pub is_included: bool,
 }
 
 /// `px + font × default font size + (vw × window width + vh × window height + percent × basis) / 100`.
@@ -135,7 +146,9 @@ impl Length {
             (_, Some(a)) => [a.px, a.font, a.vw, a.vh, a.percent.unwrap_or(0.0)].iter().all(|term| *term >= 0.0),
             (Self::Expr(expr), _) => match &**expr {
                 Expr::Scale(factor, a) => *factor >= 0.0 && a.is_never_negative(),
-                Expr::Sum(a, b) | Expr::Min(a, b) => a.is_never_negative() && b.is_never_negative(),
+                Expr::Sum(a, b) | Expr::Min(a, b) | Expr::Step(_, a, b) => {
+                    a.is_never_negative() && b.is_never_negative()
+                }
                 Expr::Max(a, b) => a.is_never_negative() || b.is_never_negative(),
                 _ => true,
             },
@@ -149,7 +162,7 @@ impl Length {
         match &**expr {
             Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) | Expr::Varied(..) => 1,
             Expr::Scale(_, a) => 1 + a.terms(),
-            Expr::Sum(a, b) | Expr::Min(a, b) | Expr::Max(a, b) => 1 + a.terms() + b.terms(),
+            Expr::Sum(a, b) | Expr::Min(a, b) | Expr::Max(a, b) | Expr::Step(_, a, b) => 1 + a.terms() + b.terms(),
         }
     }
 
@@ -159,6 +172,9 @@ impl Length {
             Expr::Linear(leaf) => test(*leaf),
             Expr::Container(..) => test(Linear { vw: 1.0, ..Linear::default() }),
             Expr::Varied(_, a) => test(Linear { vw: 1.0, ..Linear::default() }) || a.any_leaf(test),
+            Expr::Step(_, a, b) => {
+                test(Linear { vw: 1.0, ..Linear::default() }) || b.any_leaf(test) || a.any_leaf(test)
+            }
             Expr::Keyword(_) => test(Linear { font: 1.0, ..Linear::default() }),
             Expr::Scale(_, a) => a.any_leaf(test),
             Expr::Sum(a, b) | Expr::Min(a, b) | Expr::Max(a, b) => a.any_leaf(test) || b.any_leaf(test),
@@ -190,6 +206,11 @@ impl Length {
                 }
                 Expr::Container(_, vertical) => (if *vertical { viewport.height } else { viewport.width }) / 100.0,
                 Expr::Varied(..) => 0.0,
+                Expr::Step(Breakpoint { width: (numerator, denominator), is_included }, a, b) => {
+                    let at = (*numerator as f64 / *denominator as f64) as f32;
+                    (if viewport.width > at || (*is_included && viewport.width == at) { b } else { a })
+                        .px(viewport, basis)
+                }
                 Expr::Keyword(size) => size.px(viewport.font_size),
                 Expr::Sum(a, b) => a.px(viewport, basis) + b.px(viewport, basis),
                 Expr::Scale(factor, a) => factor * a.px(viewport, basis),
@@ -216,6 +237,7 @@ impl Length {
         let Self::Expr(expr) = self else { return map(Expr::Linear(self.as_linear().unwrap_or_default())) };
         match &**expr {
             Expr::Linear(_) | Expr::Keyword(_) | Expr::Container(..) | Expr::Varied(..) => map((**expr).clone()),
+            Expr::Step(at, a, b) => Expr::Step(*at, a.map_leaves(map), b.map_leaves(map)).into(),
             Expr::Sum(a, b) => a.map_leaves(map) + b.map_leaves(map),
             Expr::Scale(factor, a) => a.map_leaves(map) * *factor,
             Expr::Min(a, b) => a.map_leaves(map).min(b.map_leaves(map)),

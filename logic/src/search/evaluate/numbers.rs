@@ -96,7 +96,7 @@ impl<'t> Evaluator<'_, '_, 't> {
                 };
                 one_of(first.iter().flat_map(|a| second.iter().map(move |b| (a.0 & b.0, depth(a.1, b.1)))), is_exact)
             }
-            Quantity::Span => Span::point(Real::whole(scene.span)),
+            Quantity::Span => Span::point(scene.span),
             &Quantity::Channel { ref of, paint, channel, gamma } => {
                 let of_box = |it| scene.terms.constant(channel_of(scene, it, paint, channel, gamma));
                 self.number_of(of, is_exact, of_box, |_, _| Span::new(Real::ZERO, Real::whole(1)))
