@@ -10,7 +10,7 @@ use super::{BoxId, BoxNode, Contents, Control, Origin, Replaced};
 /// The pseudo-elements whose styles reach layout through other boxes than their own.
 const INDIRECT: [Pseudo; 4] = [Pseudo::Marker, Pseudo::FirstLine, Pseudo::FirstLetter, Pseudo::FileSelectorButton];
 
-pub(super) fn not_modelled(what: impl std::fmt::Display) -> Arc<str> {
+fn not_modelled(what: impl std::fmt::Display) -> Arc<str> {
     format!("{what} is not modelled").into()
 }
 
@@ -58,7 +58,7 @@ impl Builder<'_> {
         };
         let pseudos = INDIRECT.into_iter().filter_map(|pseudo| self.styles.pseudo(node.own_element()?, pseudo));
         let first = std::iter::once(style).chain(pseudos).find_map(|style| style.unsupported.first());
-        let reason = first.map(|it| not_modelled(&it.source)).or_else(|| Some(self.declared_on(node, longhand?)));
+        let reason = first.map(|it| it.reason().into()).or_else(|| Some(self.declared_on(node, longhand?)));
         self.doubt(id, reason);
     }
 
@@ -67,9 +67,9 @@ impl Builder<'_> {
         let is_shown = style.display != Display::None;
         let first = style.unsupported.iter().find(|it| is_shown || it.property == Longhand::Display.name());
         let zoom = || (is_shown && style.zoom != 1.0).then(|| self.declared(element, pseudo, Longhand::Zoom));
-        let reason = first.map(|it| not_modelled(&it.source)).or_else(zoom);
+        let reason = first.map(|it| it.reason().into()).or_else(zoom);
         let display = style.unsupported.iter().find(|it| it.property == Longhand::Display.name());
-        self.maybe_shown.extend(display.map(|it| (element, not_modelled(&it.source))));
+        self.maybe_shown.extend(display.map(|it| (element, it.reason().into())));
         self.stray_doubt = self.stray_doubt.take().or(reason);
     }
 

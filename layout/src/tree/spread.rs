@@ -8,7 +8,7 @@ use boxproof_style::{NodeId, Unsupported};
 use rustc_hash::FxHashMap;
 
 use super::build::Builder;
-use super::doubts::not_modelled;
+
 use super::{BoxId, Contents, Role};
 
 /// The families of properties that decide how a box takes part in the formatting context around it.
@@ -50,13 +50,9 @@ pub(crate) struct MarginDoubt {
 
 /// The reason of the first entry whose property is in one of the families.
 fn among(unsupported: &[Unsupported], families: &[&str]) -> Option<Arc<str>> {
-    let is_in = |property: &str, family: &str| {
-        // `position-area` moves only its own box.
-        property == family
-            || (family != "position" && property.strip_prefix(family).is_some_and(|it| it.starts_with('-')))
-    };
-    let found = unsupported.iter().find(|it| families.iter().any(|family| is_in(it.property, family)));
-    found.map(|it| not_modelled(&it.source))
+    // `position-area` and its kin move only their own box.
+    let found = unsupported.iter().find(|it| it.is_among(families) && !it.property.starts_with("position-"));
+    found.map(|it| it.reason().into())
 }
 
 impl Builder<'_> {

@@ -107,6 +107,11 @@ pub enum Mark {
 }
 
 impl Mark {
+    /// Whether declarations decide it, and not the document alone.
+    pub fn is_of_styles(self) -> bool {
+        !matches!(self, Mark::Matches(_) | Mark::Inside(_) | Mark::Styled | Mark::Worded)
+    }
+
     /// The kinds of box that can have the mark.
     pub fn kinds(self) -> Kinds {
         match self {

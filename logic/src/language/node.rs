@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use boxproof_solver::Rational;
 
-use super::formula::{Measure, Place, Quantity, Test};
+use super::formula::{Measure, Place, Quantity, Test, Tie};
 
 /// What planning needs to know of a formula.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,9 +23,14 @@ pub struct Facts {
     pub varies: bool,
     /// Whether it reads what differs between the pieces of a box, other than what is behind them or hides them.
     pub by_piece: bool,
+    /// A bit for each slot of whose box it reads what styles say, other than geometry. All are set if that may be any box.
+    pub looks: u32,
 }
 
 impl Facts {
+    /// The bit of [`Facts::looks`] for the window.
+    pub const OF_WINDOW: u32 = 1 << 31;
+
     fn over(parts: impl IntoIterator<Item = Facts>) -> Facts {
         parts.into_iter().fold(Facts { cost: 1, depth: 1, ..Facts::default() }, |all, part| Facts {
             cost: all.cost.saturating_add(part.cost),
@@ -35,11 +40,22 @@ impl Facts {
             geometric: all.geometric || part.geometric,
             varies: all.varies || part.varies,
             by_piece: all.by_piece || part.by_piece,
+            looks: all.looks | part.looks,
         })
     }
 
     fn varying(self, cost: u32) -> Facts {
         Facts { cost: self.cost.saturating_add(cost), varies: true, ..self }
+    }
+
+    fn looking_at(self, place: &Node<Place>) -> Facts {
+        let own = match **place {
+            Place::Bound(_) => place.facts.slots,
+            Place::Root => Facts::OF_WINDOW,
+            Place::Null => 0,
+            _ => u32::MAX,
+        };
+        Facts { looks: self.looks | own, ..self }
     }
 
     fn piecewise(self) -> Facts {
@@ -92,7 +108,11 @@ impl From<Test> for Node<Test> {
             Test::All(parts) => Facts::over(parts.iter().map(|part| part.facts)),
             Test::Less(a, b) => Facts::over([a.facts, b.facts]).varying(0),
             Test::Same(a, b) => Facts::over([a.facts, b.facts]).varying(0).piecewise(),
+            Test::Tied(a, b, Tie::Above) => {
+                Facts::over([a.facts, b.facts]).varying(0).piecewise().looking_at(a).looking_at(b)
+            }
             Test::Tied(a, b, _) => Facts::over([a.facts, b.facts]).varying(0).piecewise(),
+            Test::Marked(of, mark) if mark.is_of_styles() => Facts::over([of.facts]).looking_at(of),
             Test::Is(of, _) | Test::Marked(of, _) => Facts::over([of.facts]),
             Test::Exposed(of) => Facts::over([of.facts]).placed(300),
             Test::Collide(a, b) => Facts::over([a.facts, b.facts]).placed(100).piecewise(),
@@ -115,10 +135,10 @@ impl From<Quantity> for Node<Quantity> {
                 by_piece: of.facts.by_piece || *measure != self::Measure::FontSize,
                 ..Facts::over([of.facts]).varying(2)
             },
-            Channel { of, .. } => Facts::over([of.facts]).varying(2),
+            Channel { of, .. } => Facts::over([of.facts]).varying(2).looking_at(of),
             Span => Facts::over([]).varying(0),
             Overlap(a, b) => Facts::over([a.facts, b.facts]).placed(5).piecewise(),
-            Contrast(of, _) => Facts::over([of.facts]).placed(100),
+            Contrast(of, _) => Facts { looks: u32::MAX, ..Facts::over([of.facts]).placed(100) },
             Cropped(of) => Facts::over([of.facts]).placed(100).piecewise(),
         };
         Node { formula: Arc::new(quantity), facts }
@@ -132,7 +152,8 @@ impl From<Place> for Node<Place> {
             Place::Root | Place::Null => Facts::over([]),
             Place::Relative(of, _) => Facts::over([of.facts]).varying(5).piecewise(),
             Place::Ancestor(of, slot, test) => {
-                let test = Facts { slots: test.facts.slots & !(1 << slot.0), ..test.facts };
+                let looks = if test.facts.looks >> slot.0 & 1 == 1 { u32::MAX } else { test.facts.looks };
+                let test = Facts { slots: test.facts.slots & !(1 << slot.0), looks, ..test.facts };
                 // The condition is evaluated at each step up.
                 Facts::over([of.facts, test]).varying(test.cost.saturating_mul(4)).piecewise()
             }

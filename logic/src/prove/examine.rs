@@ -237,6 +237,7 @@ impl<'a, 'p, 't> Examination<'a, 'p, 't> {
         });
         outcome.reasons.extend(found.interrupted.or(projected.err()).map(|_| (claim, page.out_of_time())));
         outcome.reasons.extend(found.doubt.map(|doubt| (claim, scene.rendering.doubt(doubt).to_string())));
+        outcome.reasons.extend(scene.stage.guess_behind(&page.program.claims[claim.0]).map(|it| (claim, it.reason())));
     }
 
     fn finish(mut self) -> Outcome {

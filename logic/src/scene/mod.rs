@@ -9,6 +9,7 @@ mod family;
 mod fold;
 mod geometry;
 mod group;
+mod guesses;
 mod hull;
 mod instance;
 mod lines;

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use boxproof_layout::style::Styles;
 use boxproof_layout::{BoxId, BoxTree, Document, Origin};
 
+use super::guesses::Guesses;
 use super::marks::{Marks, Matches};
 use crate::language::Program;
 use crate::language::filter::{FilterId, FilterSet, Filters};
@@ -89,12 +90,12 @@ pub struct Stage<'p> {
     /// For each kinship.
     pub(super) families: Vec<OnceLock<Vec<Vec<BoxId>>>>,
     order: OnceLock<PaintOrder>,
+    pub(super) guesses: OnceLock<Guesses>,
 }
 
 impl<'p> Stage<'p> {
     pub fn new(subject: &'p Subject<'p>, tree: BoxTree) -> Stage<'p> {
         let &Subject { program, document, ref images, ref sieves, .. } = subject;
-
         let marks = Marks::new(subject.matches(), document, &tree);
         let families = program.filters.kinships.iter().map(|_| OnceLock::new()).collect();
         let of_box = |id| {
@@ -110,7 +111,17 @@ impl<'p> Stage<'p> {
             })
         };
         let passed = tree.ids().map(of_box).collect();
-        Stage { program, document, images, tree, marks, passed, families, order: OnceLock::new() }
+        Stage {
+            program,
+            document,
+            images,
+            tree,
+            marks,
+            passed,
+            families,
+            order: OnceLock::new(),
+            guesses: OnceLock::new(),
+        }
     }
 
     pub fn order(&self) -> &PaintOrder {

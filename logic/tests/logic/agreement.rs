@@ -9,7 +9,7 @@ use boxproof_logic::{Method, Options, Rule, RuleResult, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::generated::{assertion, page, with_breakpoints, with_passages, wrapping};
+use crate::generated::{assertion, page, style_rule, with_breakpoints, with_passages, wrapping};
 use crate::harness::{rule, run, simple, site};
 
 const UNMODELLED: &str = "writing-mode: vertical-rl";
@@ -28,6 +28,11 @@ fn rules(assertions: &[String]) -> Vec<Rule> {
         rule
     });
     assertions.iter().map(|text| rule(text)).chain(built_in).collect()
+}
+
+/// Without the one that has a second variable, which takes seconds on larger pages.
+fn unspaced_rules(assertions: &[String]) -> Vec<Rule> {
+    rules(assertions).into_iter().filter(|rule| rule.name() != "text-spacing").collect()
 }
 
 fn narrow() -> Options {
@@ -66,10 +71,9 @@ fn agrees_with_sweep(html: &str, assertions: &[String], rules: &[Rule], sweep: O
     Ok(())
 }
 
-/// For larger pages, on which every tuple of boxes or a second variable would take seconds.
+/// For larger pages, on which every tuple of boxes would take seconds.
 fn agrees_with_pruned_sweep(html: &str, assertions: &[String]) -> Result<(), TestCaseError> {
-    let rules: Vec<_> = rules(assertions).into_iter().filter(|rule| rule.name() != "text-spacing").collect();
-    agrees_with_sweep(html, assertions, &rules, Options { pruning: true, ..exhaustive() })
+    agrees_with_sweep(html, assertions, &unspaced_rules(assertions), Options { pruning: true, ..exhaustive() })
 }
 
 proptest! {
@@ -109,6 +113,19 @@ proptest! {
                 let is_refuted = doubtful.verdict == Verdict::Proved && swept.verdict == Verdict::Violated;
                 prop_assert!(!is_refuted, "{} with `{size}`", assertions.get(index).unwrap_or(&swept.rule));
             }
+        }
+    }
+
+        #[test]
+    fn what_is_proved_without_a_rule_holds_with_it(html in page(&[]), extra in style_rule(), assertions in prop::collection::vec(assertion(), 4)) {
+        let rules = unspaced_rules(&assertions);
+        let check = |extra: &str| {
+            let page = site(&html.replacen("</style>", &format!("{extra}</style>"), 1), Vec::new());
+            run(&page, &rules, Options { font_size: 16..=16, ..narrow() }).results
+        };
+        for (index, (doubtful, real)) in check(&format!("@scope (body) {{ {extra} }}")).iter().zip(check(&extra)).enumerate() {
+            let is_refuted = doubtful.verdict == Verdict::Proved && real.verdict == Verdict::Violated;
+            prop_assert!(!is_refuted, "{}", assertions.get(index).unwrap_or(&real.rule));
         }
     }
 

@@ -80,6 +80,29 @@ fn a_box_in_doubt_may_contain_the_positioned_boxes_in_it() {
 }
 
 #[test]
+fn a_box_in_doubt_may_look_different_or_hold_more() {
+    let page = |known: &str, scoped: &str| {
+        let style = format!("#b {{ position: absolute; inset: 0; {known} }} @scope (body) {{ #b {{ {scoped} }} }}");
+        format!("<style>{style}</style><a id=a href=x>Hello</a><p id=b>World</p>")
+    };
+    for (rule, known, scoped) in [
+        ("overlapping-text", "visibility: hidden", "visibility: visible"),
+        ("overlapping-text", "opacity: 0", "opacity: 1"),
+        ("overlapping-text", "color: transparent", "color: red"),
+        ("overlapping-text", "content-visibility: hidden", "content-visibility: visible"),
+        ("obscured-control", "", "background: red"),
+        ("obscured-control", "background: red; z-index: -1", "z-index: 1"),
+        ("contrast", "color: transparent; z-index: -1", "background: black"),
+        ("forall b: b in $(#b) => b.bg = color(red)", "background: red", "background: blue"),
+    ] {
+        assert_verdict(&page(known, ""), rule, Proved);
+        assert_verdict(&page(known, scoped), rule, Unknown);
+    }
+    assert_verdict(&page("", "background: blue"), "forall b: b in $(#a) => b.bg = transparent and b.visible", Proved);
+    assert_verdict(&page("visibility: hidden", "width: 5px"), "overlapping-text", Proved);
+}
+
+#[test]
 fn text_that_runs_on_for_thousands_of_words_needs_forced_breaks() {
     let page = |end: &str| format!("<p>{}", ("word ".repeat(41) + end).repeat(100));
     assert!(result(&page(""), "no-horizontal-scroll").reason.unwrap().contains("4000 words"));

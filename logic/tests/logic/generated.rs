@@ -67,6 +67,12 @@ const TEXTS: &[&str] = &[
 ];
 const TAGS: &[&str] = &["div", "div", "div", "section", "span", "a", "h1", "h2"];
 
+/// A rule for some elements of a [`page`].
+pub fn style_rule() -> impl Strategy<Value = String> {
+    let subject = select(&[".a", ".b", "span", "h1", ".a > .b"][..]);
+    (subject, select(DECLARATIONS)).prop_map(|(subject, style)| format!("{subject} {{ {style} !important }}"))
+}
+
 /// A small page with a media query. `extra` are further declarations that it may use.
 pub fn page(extra: &'static [&'static str]) -> impl Strategy<Value = String> {
     let style =

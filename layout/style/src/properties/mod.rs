@@ -65,3 +65,17 @@ pub struct Unsupported {
     pub inherited: bool,
     pub source: Arc<Source>,
 }
+
+impl Unsupported {
+    /// Whether its property is in one of some families, as `margin-top` is in `margin`.
+    pub fn is_among(&self, families: &[&str]) -> bool {
+        let is_in =
+            |family: &&str| self.property.strip_prefix(family).is_some_and(|it| it.is_empty() || it.starts_with('-'));
+        families.iter().any(is_in)
+    }
+
+    /// Why a result that depends on it is unknown.
+    pub fn reason(&self) -> String {
+        format!("{} is not modelled", self.source)
+    }
+}
