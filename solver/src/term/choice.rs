@@ -26,7 +26,7 @@ impl Store {
             let difference = self.add(a, b, true);
             let (mut bounds, constant) = (self.bounds(difference), self.as_constant(difference));
             if bounds.low < 0 && bounds.high > 0 {
-                bounds = self.tight_bounds(difference);
+                bounds = self.briefly(difference.node, |store| store.tight_bounds(difference));
             }
             if bounds.high <= 0 || constant.as_ref().is_some_and(|value| value.is_negative()) {
                 break 'ordered (a, b);

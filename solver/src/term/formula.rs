@@ -26,13 +26,16 @@ impl Store {
         if let Some(value) = self.as_constant(term) {
             return Formula::constant(if strict { value.is_negative() } else { !value.is_positive() });
         }
-        if let Some(value) = self.tight_bounds(term).is_negative(strict) {
-            return Formula::constant(value);
-        }
         let flip = matches!(self.node(term.node), Node::Linear { monomials, .. } if monomials[0].1.is_negative());
-        let term = if flip { self.add(Term::ZERO, term, true) } else { term };
-        let node = self.intern(Node::Negative { term, strict: strict != flip });
-        self.settle(Formula::of(node)).negate_if(flip)
+        let (term, strict) = (if flip { self.add(Term::ZERO, term, true) } else { term }, strict != flip);
+        let compare = |store: &mut Store| match store.tight_bounds(term).is_negative(strict) {
+            Some(value) => Formula::constant(value),
+            None => {
+                let node = store.intern(Node::Negative { term, strict });
+                store.settle(Formula::of(node))
+            }
+        };
+        self.briefly(term.node, compare).negate_if(flip)
     }
 
     /// Bounds that are exact for each variable's own share of the sum.

@@ -29,6 +29,8 @@ pub(super) struct Entry {
 
 pub(super) enum Tabulated {
     NotYet,
+    /// It was needed once. If it is needed again, it is kept.
+    Forgotten,
     Real(Rc<Table>),
     Boolean(Rc<Intervals>),
 }

@@ -10,6 +10,9 @@ use super::store::{Store, Tabulated};
 use super::table::Table;
 use crate::Rational;
 
+/// A table with no more pieces than this is always kept.
+const MOST_KEPT: usize = 12;
+
 impl Store {
     /// The function that a real node computes. It may depend on `var` alone.
     pub fn table(&mut self, id: NodeId, var: Var) -> Rc<Table> {
@@ -40,9 +43,24 @@ impl Store {
         self.intervals(Formula::of(id), var)
     }
 
+    /// Does some work on the difference of two terms. Most are compared only once, so a long table that is first made
+    /// for it is not kept.
+    pub(super) fn briefly<T>(&mut self, difference: NodeId, work: impl FnOnce(&mut Store) -> T) -> T {
+        let is_new = matches!(self.entries[difference.index()].tabulated, Tabulated::NotYet);
+        let result = work(self);
+        let entry = &mut self.entries[difference.index()];
+        if is_new
+            && matches!(entry.node, Node::Linear { .. })
+            && matches!(&entry.tabulated, Tabulated::Real(table) if table.as_slice().len() > MOST_KEPT)
+        {
+            entry.tabulated = Tabulated::Forgotten;
+        }
+        result
+    }
+
     fn is_tabulated(&self, id: NodeId) -> bool {
         let entry = &self.entries[id.index()];
-        entry.scope == Scope::None || !matches!(entry.tabulated, Tabulated::NotYet)
+        entry.scope == Scope::None || !matches!(entry.tabulated, Tabulated::NotYet | Tabulated::Forgotten)
     }
 
     fn tabulate(&mut self, root: NodeId, var: Var) {
