@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use boxproof_layout::{Fragment, Offset};
+use boxproof_layout::{Child, Fragment, Offset};
 use boxproof_solver::Cond;
 use smallvec::SmallVec;
 
@@ -61,6 +61,11 @@ pub trait Fold<'t>: Copy + Eq + 't {
 
     /// Likewise for all the children in a list, with everything in them.
     fn of_list(self, _: &Scene<'_, 't>, _: &'t Instance<'t>, _: List, _: Selection) -> Option<Self::Value> {
+        None
+    }
+
+    /// Likewise for some lines of one breaking, or some boxes in a line, without making instances of them.
+    fn in_lines(self, _: &Scene<'_, 't>, _: &'t Instance<'t>, _: &'t [Child<'t>], _: Selection) -> Option<Self::Value> {
         None
     }
 
@@ -130,6 +135,13 @@ impl<'t> Scene<'_, 't> {
                 let cases: SmallVec<[_; 1]> =
                     cases.map(|(case, part)| (case.when, self.fold(fold, part, selection))).collect();
                 all = if let [(_, only)] = *cases { only } else { fold.choose(self, &cases) };
+            }
+            Extent::Run(list, start, end)
+                if self.is_in_lines(group)
+                    && let children = &owner.children(list)[start as usize..end as usize]
+                    && let Some(value) = fold.in_lines(self, owner, children, selection) =>
+            {
+                all = Some(value)
             }
             Extent::Run(list, start, end) if end - start <= SHORT_RUN => {
                 self.add_trees(fold, &mut all, &self.children(owner, list)[start as usize..end as usize], selection);

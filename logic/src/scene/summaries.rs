@@ -52,11 +52,20 @@ impl<'t> Fold<'t> for Count {
         selected.map(|sample| Census::of(scene, sample.child)).reduce(|a, b| Fold::join(self, a, b))
     }
 
+    fn in_lines(
+        self,
+        scene: &Scene<'_, 't>,
+        _: &'t Instance<'t>,
+        children: &'t [Child<'t>],
+        selection: Selection,
+    ) -> Option<Census> {
+        fold_lines(self, scene, children, selection, |child| Census::of(scene, child))
+    }
+
     fn join(self, a: Census, b: Census) -> Census {
         Census {
             count: a.count.saturating_add(b.count),
             element: a.element.filter(|_| a.element == b.element),
-
             ranks: (a.ranks.0.min(b.ranks.0), a.ranks.1.max(b.ranks.1)),
         }
     }
@@ -93,21 +102,24 @@ impl<'t> Fold<'t> for Range {
         samples: &[Sample<'t>],
         selection: Selection,
     ) -> Option<Span<'t>> {
-        let (mut all, kinds) = (None, scene.stage.program.filters[selection.filter].kinds);
-        let mut note = |child: &Child<'t>| {
-            if scene.passes(child.fragment, selection.filter) {
-                let own = self.of(scene, child, block.doubt);
-                all = Some(all.map_or(own, |all| self.join(all, own)));
-            }
-        };
-        if self.0 == Measure::FontSize && !kinds.meets(Kinds::LINE) {
-            samples.iter().for_each(|sample| note(sample.child));
-        } else if kinds == Kinds::LINE {
-            block.fragment().content.iter().flat_map(|case| case.children).for_each(note);
-        } else {
-            block.fragment().content.iter().for_each(|case| _ = visit_lines(case.children, &mut note));
+        if self.0 == Measure::FontSize && !scene.stage.program.filters[selection.filter].kinds.meets(Kinds::LINE) {
+            let selected = samples.iter().filter(|sample| scene.passes(sample.child.fragment, selection.filter));
+            return selected.map(|sample| self.of(scene, sample.child, block.doubt)).reduce(|a, b| self.join(a, b));
         }
-        all
+        let breakings = block.fragment().content.iter();
+        breakings
+            .filter_map(|case| self.in_lines(scene, block, case.children, selection))
+            .reduce(|a, b| self.join(a, b))
+    }
+
+    fn in_lines(
+        self,
+        scene: &Scene<'_, 't>,
+        owner: &'t Instance<'t>,
+        children: &'t [Child<'t>],
+        selection: Selection,
+    ) -> Option<Span<'t>> {
+        fold_lines(self, scene, children, selection, |child| self.of(scene, child, owner.doubt))
     }
 
     /// Sizes that vary differently are joined by their bounds: the exact range of many would be a large term.
@@ -125,6 +137,29 @@ impl<'t> Fold<'t> for Range {
         };
         fixed(a).union(fixed(b))
     }
+}
+
+/// Joins the summaries of the selected boxes at or in some lines, for a kind that does not mind where they are.
+fn fold_lines<'t, F: Fold<'t>>(
+    fold: F,
+    scene: &Scene<'_, 't>,
+    children: &'t [Child<'t>],
+    selection: Selection,
+    own: impl Fn(&Child<'t>) -> F::Value,
+) -> Option<F::Value> {
+    let mut all = None;
+    let mut note = |child: &Child<'t>| {
+        if scene.passes(child.fragment, selection.filter) {
+            let own = own(child);
+            all = Some(all.map_or(own, |all| fold.join(all, own)));
+        }
+    };
+    if scene.stage.program.filters[selection.filter].kinds == Kinds::LINE {
+        children.iter().for_each(note);
+    } else {
+        visit_lines(children, &mut note);
+    }
+    all
 }
 
 /// Constants on both sides of a term.
