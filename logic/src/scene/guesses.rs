@@ -48,10 +48,10 @@ pub struct Guesses {
 impl Guesses {
     fn new(stage: &Stage) -> Guesses {
         let tree = &stage.tree;
-        let styles = stage.document.dom.elements().iter().filter_map(|&element| tree.styles.get(element));
+        let of_elements = stage.document.dom.elements().iter().filter_map(|&element| tree.styles.get(element));
+        let styles = of_elements.chain(tree.ids().map(|id| &tree[id].style));
         let mut all = styles.flat_map(|style| style.unsupported.iter().map(move |entry| (style, entry))).peekable();
-        let of_pseudos = tree.ids().any(|id| !tree[id].style.unsupported.is_empty());
-        if all.peek().is_none() && !of_pseudos {
+        if all.peek().is_none() {
             return Guesses::default();
         }
         let adds_boxes = all.find(|(style, entry)| match entry.property {

@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 use self::breaking::{Breaker, Breaking, InnerFloat};
 use self::line::{Atomic, Lines};
 use self::measure::Measured;
-use self::passages::{MOST_BREAKS, varies};
+
 use super::float::Floats;
 use crate::alignment::Edge;
 use crate::context::Context;
@@ -32,7 +32,7 @@ use crate::fragment::{Alternative, Child, Offset, Rect};
 use crate::independent::{Baselines, Container, Content};
 use crate::positioned::{Absolute, StaticPosition};
 use crate::sizing::{AutoWidth, ContainingBlock};
-use crate::tree::{BoxId, Break, BreakKind, ItemKind, Paragraph};
+use crate::tree::{BoxId, ItemKind, Paragraph};
 
 type Breakings<'t> = Outcomes<'t, Breaking<'t>>;
 
@@ -45,16 +45,11 @@ impl<'t> Context<'t> {
         floats: &mut Floats<'t>,
         at_top: Cond<'t>,
     ) -> Content<'t> {
-        let (mut containing, mut doubt) = (container.inner, None);
+        let mut containing = container.inner;
         let passages = self.passages(container.id, paragraph, containing.width);
-        let is_soft = |end: &&Break| end.kind != BreakKind::Forced;
-        let is_too_long = |it: &Range<usize>| {
-            it.len() > MOST_BREAKS && paragraph.breaks[it.clone()].iter().filter(is_soft).count() > MOST_BREAKS
-        };
-        if passages.iter().any(is_too_long) && varies(containing.width) {
-            let reason =
-                format!("text that runs on for more than {MOST_BREAKS} words without a forced break is not modelled");
-            (containing.width, doubt) = (self.px(containing.width.bounds().0), Some(self.doubt(&reason.into())));
+        let doubt = self.doubt_about_length(paragraph, &passages, containing.width);
+        if doubt.is_some() {
+            containing.width = self.px(containing.width.bounds().0);
         }
         let (width, mut atomics) = (containing.width, FxHashMap::default());
         let measured = Measured::new(self, container.id, paragraph, width, |index| {

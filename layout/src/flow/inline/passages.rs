@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use boxproof_solver::Real;
+use boxproof_solver::{Real, Var};
 use boxproof_style::TextWrapStyle;
 use smallvec::SmallVec;
 
@@ -18,10 +18,10 @@ use crate::tree::{BoxId, BreakKind, ItemKind, Paragraph};
 const FEWEST_BREAKS: usize = 32;
 
 /// Past this many, the breakings of one passage would take gigabytes.
-pub(super) const MOST_BREAKS: usize = 4000;
+const MOST_BREAKS: usize = 4000;
 
-/// Whether a width is not the same in all windows. One that only carries tracers is.
-pub(super) fn varies(width: Real) -> bool {
+/// Whether a width has a range worth speaking of. One that only carries tracers has none.
+fn varies(width: Real) -> bool {
     let (low, high) = width.bounds();
     high - low > 1.0
 }
@@ -43,6 +43,22 @@ impl<'t> Context<'t> {
         }
         passages.push(start..count);
         passages
+    }
+
+    /// An unknown, if some passage is too long to be broken at more than one width.
+    pub(super) fn doubt_about_length(
+        &self,
+        paragraph: &Paragraph,
+        passages: &[Range<usize>],
+        width: Real<'t>,
+    ) -> Option<Var> {
+        let soft = |passage: &Range<usize>| {
+            paragraph.breaks[passage.clone()].iter().filter(|end| end.kind != BreakKind::Forced).count()
+        };
+        let is_too_long =
+            paragraph.breaks.len() > MOST_BREAKS && varies(width) && passages.iter().any(|it| soft(it) > MOST_BREAKS);
+        is_too_long
+            .then(|| self.doubt(&format!("text that runs on for more than {MOST_BREAKS} words is not modelled").into()))
     }
 
     /// Whether nothing needs the lines of a whole breaking together.

@@ -11,6 +11,9 @@ use crate::language::elaborate::MOST_SLOTS;
 use crate::language::formula::{Node, Place, Quantity, Slot, Test};
 use crate::scene::{Cases, Group, Instance, Referent, Scene, Selection, Span};
 
+/// A number that takes fewer steps than this may be worked out again for each part of what it is compared with.
+const CHEAP: u32 = 64;
+
 /// How to read a condition that depends on something that layout does not model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Certainty {
@@ -149,7 +152,9 @@ impl<'s, 'r, 't> Evaluator<'s, 'r, 't> {
 
     fn less(&mut self, a: &Node<Quantity>, b: &Node<Quantity>, wanted: bool) -> Cond<'t> {
         // An extreme is compared part by part, which builds no term for it, unless the other side is dear each time.
-        let is_plain = |it: &Node<Quantity>| it.facts.slots & self.grouped == 0 && !it.facts.positional;
+        let is_plain = |Node { facts, .. }: &Node<Quantity>| {
+            facts.slots & self.grouped == 0 && !facts.positional && facts.cost < CHEAP
+        };
         let splits = |first: &Node<Quantity>, other| first.constant().is_some() || is_plain(other);
         let parts = match (&**a, &**b) {
             (Quantity::Max(x, y), _) if splits(x, b) => Some(([(x, b), (y, b)], true)),
