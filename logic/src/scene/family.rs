@@ -1,10 +1,11 @@
 //! The sets of boxes among which a tuple of siblings can be found, so that the rest of the page is never paired up.
 
-use boxproof_layout::BoxId;
 use boxproof_layout::style::NodeId;
+use boxproof_layout::{BoxId, Child};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::samples::visit_lines;
 use super::{Extent, Group, Instance, List, Scene, Stage};
 use crate::language::filter::{FilterId, Kinship, KinshipId};
 use crate::language::formula::Kinds;
@@ -88,12 +89,18 @@ impl<'t> Scene<'_, 't> {
         filters: &[FilterId],
         all: &mut Vec<&'t Instance<'t>>,
     ) {
-        for child in self.children(owner, list) {
-            if filters.iter().any(|&it| self.passes(child.fragment(), it)) && family.contains(&child.fragment().source)
-            {
-                all.push(child);
+        let is_member = |child: &Child| {
+            family.contains(&child.fragment.source) && filters.iter().any(|&it| self.passes(child.fragment, it))
+        };
+        // Most lines hold none of them, and need no instances.
+        for (child, index) in owner.children(list).iter().zip(0..) {
+            let mut holds_member = false;
+            visit_lines(std::slice::from_ref(child), &mut |inner| holds_member |= is_member(inner));
+            if holds_member {
+                let instance = self.child(owner, list, index);
+                all.extend(is_member(child).then_some(instance));
+                instance.alternatives().for_each(|list| self.gather(instance, list, family, filters, all));
             }
-            child.alternatives().for_each(|list| self.gather(child, list, family, filters, all));
         }
     }
 
