@@ -134,13 +134,12 @@ impl<'t> Context<'t> {
     fn with_margin_doubt(&self, id: BoxId, model: BoxModel<'t>) -> BoxModel<'t> {
         let Some(doubt) = &self.tree[id].margin_doubt else { return model };
         let unsure = |&guess: &Real<'t>| {
-            let any = || self.unsure(guess, self.doubt(&doubt.reason));
-            match guess.nominal().bounds() {
-                _ if doubt.is_unbounded => any(),
-                _ if guess.is_zero() => guess,
-                (low, _) if low >= 0.0 => any().non_negative(),
-                _ => any(),
+            let is_bounded = !doubt.is_unbounded;
+            if is_bounded && guess.is_zero() {
+                return guess;
             }
+            let any = self.unsure(guess, self.doubt(&doubt.reason));
+            if is_bounded && guess.nominal().bounds().0 >= 0.0 { any.non_negative() } else { any }
         };
         BoxModel { margin: model.margin.map(unsure), ..model }
     }

@@ -23,7 +23,6 @@ pub fn distinct(checked: &[Checked]) -> Vec<Vec<Finding<'_>>> {
         let mut twins = HashMap::new();
         for (result, violation) in page.findings() {
             let texts: Vec<_> = violation.boxes.iter().map(|culprit| &culprit.text).collect();
-
             let is_failure = violation.level == Level::Failure;
             let key = (&result.rule, is_failure, &page.detail(result, violation).identity, texts, &violation.ranges);
             let nth: usize = *twins.entry(key.clone()).and_modify(|count| *count += 1).or_default();

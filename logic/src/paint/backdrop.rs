@@ -187,7 +187,6 @@ impl<'t> Finder<'_, '_, 't> {
         for (source, &(coat, (area, solid))) in self.canvas.into_iter().cycle().zip(&self.ground) {
             add(source, coat, solid, Patch { area, exists: Cond::TRUE, fork: 0 });
         }
-
         boxes.sort_by_key(|candidate| candidate.census.ranks.0);
         for candidate in &*boxes {
             let (owner, source) = (candidate.group.owner, candidate.group.owner.fragment().source);

@@ -65,7 +65,6 @@ impl<'t> Fold<'t> for Contrasts {
         selection: Selection,
     ) -> Option<ContrastRange> {
         let selected = samples.iter().filter(|sample| scene.passes(sample.child.fragment, selection.filter));
-
         selected
             .map(|sample| scene.contrast_range(block, sample.child.fragment.source))
             .reduce(|a, b| Fold::join(self, a, b))
@@ -241,13 +240,9 @@ impl Stacker<'_, '_, '_> {
             paints.map(|(id, shade)| (Some(stage.tree[id].element), shade)).chain([(None, Shade::CLEAR)])
         {
             let is_faded = |&it: &NodeId| stage.marks.opacity(it) < 1.0;
-            if open.is_empty() && !element.as_ref().is_some_and(is_faded) {
-                colours = shade.over(colours);
-                continue;
-            }
-            let around = std::iter::successors(element, |&element| stage.document.dom.flat_parent(element));
-            let faded = around.take_while(is_faded).filter(|&it| own_opacity(&stage.tree, it) < 1.0);
-            let mut groups: SmallVec<[NodeId; 4]> = faded.collect();
+            let parent = |&element: &NodeId| stage.document.dom.flat_parent(element).filter(is_faded);
+            let faded = std::iter::successors(element.filter(is_faded), parent);
+            let mut groups: SmallVec<[NodeId; 4]> = faded.filter(|&it| own_opacity(&stage.tree, it) < 1.0).collect();
             groups.reverse();
             let shared = open.iter().zip(&groups).take_while(|((open, _), group)| open == *group).count();
             for (group, under) in open.drain(shared..).rev() {

@@ -2,10 +2,10 @@
 //!
 //! The geometry of a box in doubt is unconstrained, but its [`Mark`]s and its colours are those of layout's guess.
 
+use boxproof_layout::BoxId;
 use boxproof_layout::style::{ContentVisibility, Longhand, Unsupported};
-use boxproof_layout::{BoxId, Origin};
 
-use super::Stage;
+use super::stage::{Stage, possible_kinds};
 use crate::language::case::Case;
 use crate::language::claim::Claim;
 use crate::language::filter::Filter;
@@ -80,7 +80,7 @@ impl Stage<'_> {
 
     fn look_matters(&self, case: &Case, id: BoxId) -> bool {
         let read = case.conjuncts.iter().fold(0, |slots, conjunct| slots | conjunct.test.facts.looks);
-        let possible = if matches!(self.tree[id].origin, Origin::Text(_)) { Kinds::TEXT } else { !Kinds::WINDOW };
+        let possible = possible_kinds(&self.tree, id);
         let matters_as = |slot: usize, Filter { kinds, marks }: &Filter, kind: Kinds| {
             let differing =
                 || marks.iter().filter(|&&(mark, wanted)| self.marks.has(&self.tree, id, kind, mark) != wanted);

@@ -93,17 +93,22 @@ pub struct Stage<'p> {
     pub(super) guesses: OnceLock<Guesses>,
 }
 
+/// The kinds of fragment that a box can give.
+pub(super) fn possible_kinds(tree: &BoxTree, id: BoxId) -> Kinds {
+    match tree[id].origin {
+        Origin::Text(_) => Kinds::TEXT,
+        _ if id == BoxId::WINDOW => Kinds::ALL,
+        _ => !Kinds::WINDOW,
+    }
+}
+
 impl<'p> Stage<'p> {
     pub fn new(subject: &'p Subject<'p>, tree: BoxTree) -> Stage<'p> {
         let &Subject { program, document, ref images, ref sieves, .. } = subject;
         let marks = Marks::new(subject.matches(), document, &tree);
         let families = program.filters.kinships.iter().map(|_| OnceLock::new()).collect();
         let of_box = |id| {
-            let possible = match tree[id].origin {
-                Origin::Text(_) => Kinds::TEXT,
-                _ if id == BoxId::WINDOW => Kinds::ALL,
-                _ => !Kinds::WINDOW,
-            };
+            let possible = possible_kinds(&tree, id);
             Kinds::EACH.map(|kind| {
                 let sieves = if possible.meets(kind) { &sieves[kind.index()][..] } else { &[] };
                 let has = |mark| marks.has(&tree, id, kind, mark);
